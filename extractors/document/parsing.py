@@ -1,0 +1,99 @@
+"""The one place where a page becomes a tree. All tolerance for broken HTML lives here."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from lxml import etree
+
+from extractors.document.decoding import decode
+from extractors.page import Page
+
+Element: TypeAlias = etree._Element
+
+MAX_PAGE_BYTES = 20 * 1024 * 1024
+# libxml2 gives up at 2048 levels. Deeper tags are left out and their text is kept.
+MAX_DEPTH = 1000
+
+_PARSER = etree.HTMLParser(
+    encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
+)
+_END_TAG = re.compile(rb"</(?:body|html)\s*>", re.I)
+_TAG = re.compile(rb"<(/?)([a-zA-Z][\w:-]*)[^<>]*>")
+_NEVER_NESTING = frozenset(
+    b"area base br col embed hr img input link meta source track wbr".split()
+    + b"script style p li dt dd tr td th option".split()
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A parsed page. `flaw` says so if a limit kept part of it out of the tree."""
+
+    url: str
+    root: Element
+    encoding: str
+    flaw: str | None = None
+
+
+def parse(page: Page) -> Document:
+    """Never fails: a page with nothing in it gives an empty `html` element."""
+    flaw = None
+    if len(page.body) > MAX_PAGE_BYTES:
+        flaw = f"cut at the page size limit of {MAX_PAGE_BYTES >> 20} MB"
+    decoded = decode(page.body[:MAX_PAGE_BYTES], page.content_type)
+    source = decoded.text.encode("utf-8", "replace").replace(b"\0", b"")
+    root = _tree(source)
+    if _hit_depth_limit():
+        root = _tree(_flatten(source))
+        flaw = f"tags nested deeper than {MAX_DEPTH} were flattened"
+        if _hit_depth_limit():
+            flaw = "cut where its tags nest too deeply to read"
+    return Document(page.url, root, f"{decoded.encoding} ({decoded.evidence})", flaw)
+
+
+def _tree(source: bytes) -> Element:
+    root: Element | None = etree.fromstring(source, _PARSER) if source.strip() else None
+    if root is not None and _has_content_after_body(root):
+        # Browsers carry on inside the body, so read it as if it had never been closed.
+        root = etree.fromstring(_END_TAG.sub(b"", source), _PARSER)
+    return etree.Element("html") if root is None else root
+
+
+def _has_content_after_body(root: Element) -> bool:
+    body = root.find("body")
+    if root.getnext() is not None:
+        return True
+    return body is not None and (body.getnext() is not None or bool((body.tail or "").strip()))
+
+
+def _hit_depth_limit() -> bool:
+    last = _PARSER.error_log.last_error
+    return last is not None and "depth" in last.message.lower()
+
+
+def _flatten(source: bytes) -> bytes:
+    """Leaves out the tags that would open past `MAX_DEPTH`, and their end tags."""
+    open_tags: list[bytes] = []
+    left_out: dict[bytes, int] = {}
+
+    def keep(tag: re.Match[bytes]) -> bytes:
+        name = tag[2].lower()
+        if name in _NEVER_NESTING:
+            return tag[0]
+        if not tag[1]:
+            if len(open_tags) >= MAX_DEPTH:
+                left_out[name] = left_out.get(name, 0) + 1
+                return b" "
+            open_tags.append(name)
+        elif left_out.get(name):
+            left_out[name] -= 1
+            return b" "
+        elif name in open_tags:
+            while open_tags.pop() != name:
+                pass
+        return tag[0]
+
+    return _TAG.sub(keep, source)

@@ -1,0 +1,56 @@
+"""What sources yield and what extraction reads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """An HTML response: its final URL, and its bytes with any transfer compression undone."""
+
+    url: str
+    body: bytes
+    content_type: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Fetch:
+    """The outcome of one request, archive record or file. `page` is set if it gave HTML."""
+
+    url: str
+    fetched_at: datetime
+    status: int | None = None
+    error: str | None = None
+    page: Page | None = None
+    redirects_to: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+class PageSet(Protocol):
+    """A site's pages with random access. It is pickled to workers, so it holds few bytes."""
+
+    @property
+    def urls(self) -> Sequence[str]:
+        """Every page's URL, once."""
+
+    def read(self, urls: Iterable[str]) -> Iterator[Page]:
+        """The pages at these URLs, in any order."""
+
+
+class PageList:
+    """A `PageSet` in memory, for a handful of pages. The last page with a URL wins."""
+
+    def __init__(self, pages: Iterable[Page]) -> None:
+        self._pages = {page.url: page for page in pages}
+
+    @property
+    def urls(self) -> Sequence[str]:
+        return list(self._pages)
+
+    def read(self, urls: Iterable[str]) -> Iterator[Page]:
+        return (self._pages[url] for url in urls)
