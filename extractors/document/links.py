@@ -1,0 +1,72 @@
+"""Where a page's links lead, and when two URLs are one page."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from urllib.parse import unquote, urljoin, urlsplit
+
+from extractors.document.parsing import Document
+
+_REFRESH_TARGET = re.compile(r"""[\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.I)
+_VISIT_ID_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?]*", re.I)
+_TRACKING_PARAMETER = re.compile(
+    r"(?:utm_\w+|mc_[ce]id|_ga|_gl|(?:g|d|fb|ms|y|tt)clid|msclkid|srsltid|[gw]braid"
+    r"|(?:j|php|asp)?sess(?:ion)?_?id|oscsid|zenid)(?:=|$)|sid=[0-9a-z]{24,}$",
+    re.I,
+)
+
+
+def base_url(document: Document) -> str:
+    """What the page's relative links start from."""
+    base = document.root.find("head/base[@href]")
+    declared = None if base is None else resolve(document.url, base.get("href", ""))
+    return declared or document.url
+
+
+def resolve(base: str, href: str) -> str | None:
+    """The absolute URL without its fragment, or None if the link is malformed or not a page.
+
+    Links lead to http and https. Only a saved page may link to another file.
+    """
+    try:
+        url = urljoin(base, href.strip().partition("#")[0])
+        parts = urlsplit(url)
+        _ = parts.port  # raises for a malformed one
+    except ValueError:
+        return None
+    if parts.scheme in ("http", "https") and parts.hostname:
+        return url
+    return url if parts.scheme == "file" and base.startswith("file:") else None
+
+
+def links(document: Document) -> list[str]:
+    """Every URL that the page links, frames or refreshes to, once, in page order."""
+    targets: dict[str, None] = {}
+    for element in document.root.iter("a", "area", "frame", "meta"):
+        if element.tag != "meta":
+            target = element.get("src" if element.tag == "frame" else "href")
+        elif element.get("http-equiv", "").lower() == "refresh":
+            refresh = _REFRESH_TARGET.match(element.get("content", ""))
+            target = refresh[1] if refresh else None
+        else:
+            continue
+        if target:
+            targets[target] = None
+    base = base_url(document)
+    return list(dict.fromkeys(url for target in targets if (url := resolve(base, target))))
+
+
+@lru_cache(maxsize=16384)
+def url_key(url: str) -> str:
+    """Equal for spellings of one page: scheme, `www`, escapes, tracking and visit ids aside."""
+    try:
+        parts = urlsplit(url)
+        port = "" if parts.port in (None, 80, 443) else f":{parts.port}"
+    except ValueError:
+        return url
+    host = (parts.hostname or "").removeprefix("www.")
+    path = unquote(_VISIT_ID_IN_PATH.sub("", parts.path), errors="backslashreplace") or "/"
+    parameters = [p for p in parts.query.split("&") if p and not _TRACKING_PARAMETER.match(p)]
+    query = unquote("&".join(sorted(parameters)), errors="backslashreplace")
+    return f"{host}{port}{path}?{query}" if query else f"{host}{port}{path}"
