@@ -1,0 +1,83 @@
+"""Gold as CSV, in whichever dialect a spreadsheet or a person wrote."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import islice
+
+from extractors.gold.entries import COLUMNS, REQUIRED_COLUMNS, Entry, LineError, column_name
+
+DELIMITERS = ",;\t|"
+# Room for a title and some notes above the header.
+MAX_HEADER_LINE = 50
+
+
+def csv_entries(text: str) -> Iterator[Entry]:
+    # The limit is the whole process's, and its default of 128 kB refuses a long description.
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    header_line, delimiter, names = _find_header(text)
+    places = [names.index(name) if name in names else None for name in COLUMNS]
+    width = max(place for place, name in enumerate(names) if name) + 1
+    for line, cells in _records(text, header_line, delimiter):
+        if _is_filler(cells) or _repeats_header(cells, names):
+            continue
+        if any(cell.strip() for cell in cells[width:]):
+            raise LineError(
+                line,
+                f"{len(cells)} cells under {width} headings; quote a value that has {delimiter!r}",
+            )
+        cells += [""] * (width - len(cells))
+        yield Entry(line, *("" if place is None else cells[place].strip() for place in places))
+
+
+def _find_header(text: str) -> tuple[int, str, list[str]]:
+    """The header's line number, its delimiter and its column names."""
+    nearest_line, missing = 1, list(REQUIRED_COLUMNS)
+    for number, line in enumerate(islice(io.StringIO(text), MAX_HEADER_LINE), 1):
+        for delimiter in DELIMITERS:
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+            names = [column_name(cell) for cell in cells]
+            absent = [name for name in REQUIRED_COLUMNS if name not in names]
+            if not absent:
+                if twice := [name for name in COLUMNS if names.count(name) > 1]:
+                    raise LineError(number, f"two columns are named {twice[0]}")
+                return number, delimiter, names
+            if len(absent) < len(missing):
+                nearest_line, missing = number, absent
+    raise LineError(
+        nearest_line, f"expected a header with url, label and value; missing: {', '.join(missing)}"
+    )
+
+
+def _records(text: str, header_line: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Each record under the header, with the line that it starts on."""
+    lines = islice(io.StringIO(text), header_line, None)
+    # Being strict is what keeps a stray quote from swallowing the rows after it.
+    reader = csv.reader(
+        (line.rstrip(" \n") + "\n" for line in lines),
+        delimiter=delimiter,
+        skipinitialspace=True,
+        strict=True,
+    )
+    line = header_line + 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = header_line + reader.line_num + 1
+    except csv.Error as error:
+        cause = 'a quoted cell is not closed properly; write a quote inside one as ""'
+        raise LineError(line, cause) from error
+
+
+def _is_filler(cells: list[str]) -> bool:
+    joined = "".join(cells).strip()
+    return not joined or (joined.startswith("#") and "://" not in "".join(cells[1:]))
+
+
+def _repeats_header(cells: list[str], names: list[str]) -> bool:
+    """As it does where files were joined."""
+    return len(cells) == len(names) and all(
+        column_name(cell) == name for cell, name in zip(cells, names, strict=True)
+    )

@@ -1,0 +1,33 @@
+"""Which URLs can be requested, and which site each is on."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import urlsplit
+
+from extractors.document.links import resolve
+
+# A file name such as index.php is not a host, though it is shaped like one.
+HOST_NAME = re.compile(
+    r"(?:(?:[\w-]+\.)+(?!(?:php|[sx]?html?|aspx?|jsp|cgi|cfm|old|bak)$)[a-z]{2,}"
+    r"|localhost|\d{1,3}(?:\.\d{1,3}){3})(?:[:+]\d{1,5})?",
+    re.I,
+)
+
+
+def web_url(text: str) -> str | None:
+    """The text as an absolute http or https URL without its fragment, if it is one."""
+    url = resolve("", text)
+    return None if url is None or re.search(r"\s", urlsplit(url).netloc) else url
+
+
+def site_of(url: str) -> str:
+    """Equal for a site and its `www` and `https` twins. Another port is another site."""
+    parts = urlsplit(url)
+    host = (parts.hostname or "").removeprefix("www.")
+    if not host.isascii():
+        labels = host.split(".")
+        host = ".".join(
+            x if x.isascii() else f"xn--{x.encode('punycode').decode()}" for x in labels
+        )
+    return host if parts.port in (None, 80, 443) else f"{host}:{parts.port}"

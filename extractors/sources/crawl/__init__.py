@@ -1,0 +1,5 @@
+"""Pages from a live site."""
+
+from extractors.sources.crawl.crawler import crawl
+
+__all__ = ["crawl"]

@@ -1,0 +1,74 @@
+"""What each site's robots.txt allows, as RFC 9309 reads it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from urllib.parse import urljoin
+
+from protego import Protego
+
+from extractors.sources.addresses import site_of
+from extractors.sources.crawl.client import ROBOT_NAME, Client
+from extractors.sources.options import MAX_CRAWL_DELAY_SECONDS, MAX_REDIRECTS
+from extractors.sources.responses import Response
+
+# The RFC asks for at least 500 kB to be read.
+MAX_ROBOTS_BYTES = 512 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """`closed_because` is set if nothing at all may be requested."""
+
+    parsed: Protego
+    closed_because: str | None = None
+
+    @property
+    def crawl_delay(self) -> float:
+        return self.parsed.crawl_delay(ROBOT_NAME) or 0.0
+
+    def refusal(self, url: str) -> str | None:
+        """Why the URL must not be requested, if it must not."""
+        if self.closed_because:
+            return self.closed_because
+        if self.crawl_delay > MAX_CRAWL_DELAY_SECONDS:
+            return (
+                f"robots.txt asks for {self.crawl_delay:g} s between requests, "
+                f"over the limit of {MAX_CRAWL_DELAY_SECONDS} s"
+            )
+        return None if self.parsed.can_fetch(url, ROBOT_NAME) else "forbidden by robots.txt"
+
+
+class Robots:
+    """Fetches the rules of each scheme, host and port once."""
+
+    def __init__(self, client: Client, delay: float) -> None:
+        self._client = client
+        self._delay = delay
+        self._rules: dict[str, Rules] = {}
+
+    def rules_for(self, url: str) -> Rules:
+        address = urljoin(url, "/robots.txt")
+        if address not in self._rules:
+            self._rules[address] = _rules(self._fetch(address))
+        return self._rules[address]
+
+    def _fetch(self, url: str) -> Response:
+        for _ in range(MAX_REDIRECTS + 1):
+            response = self._client.get(url, self._delay, any_type=True).result()
+            target = response.redirects_to
+            if target is None or site_of(target) != site_of(url):
+                break
+            url = target
+        return response
+
+
+def _rules(response: Response) -> Rules:
+    """A missing file allows everything, but one that the server fails to give allows nothing."""
+    parsed = Protego.parse((response.body or b"")[:MAX_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
+    if response.status is None:
+        return Rules(parsed, response.error)
+    if response.error or response.status >= 500 or response.status == 429:
+        cause = response.error or f"HTTP {response.status}"
+        return Rules(parsed, f"robots.txt could not be read ({cause}), so nothing may be crawled")
+    return Rules(parsed)

@@ -1,0 +1,9 @@
+"""How a reader says that it gave all it could, but not all there is."""
+
+
+class CutShort(Exception):
+    """Raised after the last fetch. `Reading` turns the message into its `cut_short`."""
+
+    @classmethod
+    def at_limit(cls, max_pages: int) -> "CutShort":
+        return cls(f"stopped at the limit of {max_pages:,} page{'s' * (max_pages != 1)}")

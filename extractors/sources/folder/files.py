@@ -1,0 +1,60 @@
+"""Finds the files in a folder that are pages of the site."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from extractors.sources.content import HTML_SUFFIXES, SNIFF_BYTES, is_html
+from extractors.text_files import unreadable
+
+# Where a browser puts a page's images and frames, in the languages that Windows names it in.
+_ASSET_FOLDER = re.compile(r"(.+)[_-](?:files|Dateien|fichiers|archivos|bestanden|file|pliki)")
+_TOOL_FOLDERS = frozenset({"hts-cache", "__MACOSX"})
+_HTTRACK_PAGE = re.compile(
+    rb"<!-- (?:Created|Mirror and index made) by HTTrack|<title>[^<]*- HTTrack Website Copier", re.I
+)
+
+
+def saved_pages(location: Path) -> list[Path]:
+    """In name order. What cannot be opened is listed too, so that reading it reports why."""
+    try:
+        if not location.is_dir():
+            location.stat()
+            return [location]
+        next(location.iterdir(), None)
+    except OSError as error:
+        raise unreadable(location, error) from error
+    found: list[Path] = []
+    for parent, folders, names in os.walk(
+        location, onerror=lambda error: found.append(Path(error.filename))
+    ):
+        page_stems = {Path(name).stem for name in names if _has_html_suffix(name)}
+        folders[:] = [name for name in folders if not _is_by_product(name, page_stems)]
+        # wget keeps NAME.orig beside a page whose links it converted.
+        paths = (Path(parent, n) for n in names if not n.startswith(".") and n[-5:] != ".orig")
+        found.extend(filter(_is_page, paths))
+    return sorted(found)
+
+
+def _has_html_suffix(name: str) -> bool:
+    return Path(name).suffix.lower() in HTML_SUFFIXES
+
+
+def _is_by_product(folder: str, page_stems: set[str]) -> bool:
+    if assets := _ASSET_FOLDER.fullmatch(folder):
+        return assets[1] in page_stems
+    return folder.startswith(".") or folder in _TOOL_FOLDERS
+
+
+def _is_page(path: Path) -> bool:
+    try:
+        if path.exists() and not path.is_file():
+            return False
+        with path.open("rb") as file:
+            head = file.read(SNIFF_BYTES)
+    except OSError:
+        return _has_html_suffix(path.name)
+    content_type = "text/html" if _has_html_suffix(path.name) else None
+    return is_html(head, content_type) and not _HTTRACK_PAGE.search(head)

@@ -1,0 +1,64 @@
+"""Reads saved pages, with their links to each other leading to the URLs that we give them."""
+
+from __future__ import annotations
+
+import html
+import os
+import re
+from collections.abc import Generator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from extractors.document.links import resolve, url_key
+from extractors.document.parsing import MAX_PAGE_BYTES
+from extractors.page import Fetch, Page
+from extractors.sources.content import TOO_LARGE
+from extractors.sources.folder.origins import original_urls
+
+# The start of a link, and its target if that has no scheme or host.
+_LOCAL_LINK = re.compile(
+    rb"""(<a(?:rea)?\s[^<>]*?(?<=\s)href\s*=\s*["'])(?![a-z][\w+.-]*:|//)([^"'#<>]+)""", re.I
+)
+
+
+def read_saved_pages(location: Path, files: Sequence[Path]) -> Generator[Fetch, None, None]:
+    root = location if location.is_dir() else location.parent
+    urls = original_urls(root, files)
+    urls_by_file = {str(path): url for path, url in urls.items()}
+    for path, url in urls.items():
+        try:
+            saved_at = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+            with path.open("rb") as file:
+                body = file.read(MAX_PAGE_BYTES + 1)
+        except OSError as error:
+            yield Fetch(url, datetime.now(UTC), error=(error.strerror or str(error)).lower())
+            continue
+        if not body or len(body) > MAX_PAGE_BYTES:
+            yield Fetch(url, saved_at, error=TOO_LARGE if body else "empty file")
+        else:
+            page = Page(url, _restore_links(body, path, root, urls_by_file))
+            yield Fetch(url, saved_at, 200, page=page)
+
+
+def _restore_links(body: bytes, path: Path, root: Path, urls_by_file: dict[str, str]) -> bytes:
+    """Savers point links at their own file names, which mean nothing beside the original URL."""
+    own_url, folder = urls_by_file[str(path)], path.parent
+
+    def restored(link: re.Match[bytes]) -> bytes:
+        href = html.unescape(link[2].decode("utf-8", "replace"))
+        start = root if href.startswith("/") else folder
+        # HTTrack keeps the query after a name that already stands for it.
+        for name in (href, href.partition("?")[0]):
+            file = os.path.normpath(f"{start}/{unquote(name)}")
+            if url := urls_by_file.get(file) or urls_by_file.get(f"{file}{os.sep}index.html"):
+                break
+        else:
+            return link[0]
+        if (name != href and "?" not in url) or url_key(resolve(own_url, href) or "") == url_key(
+            url
+        ):
+            return link[0]
+        return link[1] + html.escape(quote(url, safe="/?%:@!$&()*+,;=[]")).encode()
+
+    return _LOCAL_LINK.sub(restored, body)

@@ -1,0 +1,84 @@
+"""One way to read every kind of source."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from extractors.errors import InputError
+from extractors.page import Fetch
+from extractors.sources.cut_short import CutShort
+from extractors.sources.folder import read_saved_pages, saved_pages
+from extractors.sources.options import DEFAULT_CRAWL_PAGES, CrawlOptions
+from extractors.sources.source import Source
+from extractors.sources.url_list import read_url_list
+
+
+class Reading:
+    """A source's fetches, read as they are asked for.
+
+    If none gave a page, `InputError` follows the last one, so the failures can be recorded first.
+    `cut_short` then says why the source was not read whole, if it was not. `expected` is about how
+    many fetches there will be, if that is known; it is set by the time the first one arrives.
+    """
+
+    def __init__(self, source: Source, options: CrawlOptions) -> None:
+        self._source = source
+        self._options = options
+        self.cut_short: str | None = None
+        self.expected: int | None = None
+
+    def __iter__(self) -> Iterator[Fetch]:
+        self.cut_short = None
+        pages, failure = 0, None
+        try:
+            with closing(self._fetches()) as fetches:
+                for fetch in fetches:
+                    if fetch.page is None:
+                        failure = failure or self._failure(fetch)
+                    elif pages == self._options.max_pages:
+                        raise CutShort.at_limit(pages)
+                    else:
+                        pages += 1
+                    yield fetch
+        except CutShort as cut:
+            self.cut_short = str(cut)
+        if not pages:
+            cause = self.cut_short or failure
+            detail = f": {cause}" if cause else ""
+            raise InputError(f"{self._source.location}: no HTML pages{detail}")
+
+    def _fetches(self) -> Generator[Fetch, None, None]:
+        # warcio and aiohttp are slow to load, so only the sources that need them do.
+        kind, location = self._source.kind, self._source.location
+        if kind == "warc":
+            from extractors.sources.warc import read_warc
+
+            return read_warc(Path(location))
+        if kind in ("folder", "html"):
+            files = saved_pages(Path(location))
+            self._expect(len(files))
+            return read_saved_pages(Path(location), files)
+
+        from extractors.sources.crawl import crawl
+
+        max_pages, delay = self._options.max_pages, self._options.delay
+        if kind == "url":
+            return crawl([location], max_pages or DEFAULT_CRAWL_PAGES, delay, follow_links=True)
+        urls = read_url_list(Path(location))
+        self._expect(len(urls))
+        return crawl(urls, max_pages or len(urls), delay, follow_links=False)
+
+    def _expect(self, count: int) -> None:
+        self.expected = min(count, self._options.max_pages or count)
+
+    def _failure(self, fetch: Fetch) -> str | None:
+        cause = fetch.error or (f"HTTP {fetch.status}" if (fetch.status or 0) >= 400 else None)
+        if cause is None or fetch.url == self._source.location:
+            return cause
+        return f"{cause} ({fetch.url})"
+
+
+def read_source(source: Source, options: CrawlOptions | None = None) -> Reading:
+    return Reading(source, options or CrawlOptions())

@@ -1,0 +1,100 @@
+"""Splits an archive into records, and notices where it is cut off or damaged.
+
+warcio parses the headers. Its own iterator is not used, because that refuses a file gzipped as a
+whole, ends in silence at a cut, and respells URLs.
+"""
+
+from __future__ import annotations
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BufferedIOBase
+from pathlib import Path
+
+from warcio.statusandheaders import StatusAndHeadersParser  # type: ignore[import-untyped]
+
+from extractors.document.parsing import MAX_PAGE_BYTES
+from extractors.errors import InputError
+from extractors.sources.content import GZIP_MARK
+from extractors.sources.cut_short import CutShort
+from extractors.text_files import unreadable
+
+MAX_LINE_BYTES = 64 * 1024
+# A page of the largest size, with room for its HTTP headers and chunk lengths.
+MAX_BLOCK_BYTES = MAX_PAGE_BYTES + 1024 * 1024
+
+_HEADER_PARSER = StatusAndHeadersParser([], verify=False)
+_RECORD_STARTS = (b"WARC/1.", b"WARC/0.")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """Header names are in lower case. Of an oversized block, only the start is kept."""
+
+    headers: dict[str, str]
+    block: bytes
+    is_oversized: bool
+
+
+def parse_headers(stream: BufferedIOBase, first_line: bytes) -> dict[str, str]:
+    """Reads WARC or HTTP headers, up to the blank line."""
+    parsed = _HEADER_PARSER.parse(stream, first_line)
+    return {name.lower(): value for name, value in parsed.headers}
+
+
+def read_records(path: Path) -> Iterator[Record]:
+    """Every whole record, and then `CutShort` if there was anything else."""
+    count = 0
+    try:
+        with path.open("rb") as file:
+            is_gzipped = file.peek(2).startswith(GZIP_MARK)
+            for record in _split(gzip.GzipFile(fileobj=file) if is_gzipped else file, path):
+                count += 1
+                yield record
+    except EOFError as error:
+        raise CutShort(f"the archive is cut off in record {count + 1:,}") from error
+    except (zlib.error, gzip.BadGzipFile) as error:
+        raise CutShort(f"the archive is damaged after record {count:,} ({error})") from error
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+def _split(stream: BufferedIOBase, path: Path) -> Iterator[Record]:
+    count, damaged_after = 0, None
+    while line := stream.readline(MAX_LINE_BYTES):
+        if line.isspace():
+            continue
+        starts_record = line.startswith(_RECORD_STARTS)
+        if not line.endswith(b"\n") and (starts_record or b"WARC/1.".startswith(line)):
+            raise EOFError
+        if starts_record and (record := _record(stream, line)):
+            count += 1
+            yield record
+        elif not count and damaged_after is None and not starts_record:
+            raise InputError(f"{path}: not a WARC archive")
+        elif damaged_after is None:
+            # Carry on: the next line that starts a record ends the damage.
+            damaged_after = count
+    if damaged_after is not None:
+        raise CutShort(f"the archive is damaged after record {damaged_after:,}; that part is lost")
+    if not count:
+        raise InputError(f"{path}: the archive is empty")
+
+
+def _record(stream: BufferedIOBase, first_line: bytes) -> Record | None:
+    headers = parse_headers(stream, first_line)
+    stated = headers.get("content-length", "")
+    if not stated.isdecimal() or len(stated) > 18:
+        if not stream.read(1):
+            raise EOFError
+        return None
+    length = int(stated)
+    block = stream.read(min(length, MAX_BLOCK_BYTES))
+    left = length - len(block)
+    while left:
+        if not (skipped := stream.read(min(left, MAX_BLOCK_BYTES))):
+            raise EOFError
+        left -= len(skipped)
+    return Record(headers, block, length > MAX_BLOCK_BYTES)

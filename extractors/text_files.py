@@ -1,0 +1,39 @@
+"""Text files that people make themselves: gold and lists of URLs."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from extractors.document import decode
+from extractors.errors import InputError
+
+MAX_TEXT_FILE_BYTES = 1024**3
+
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_REPLACEMENT = "\ufffd"
+
+
+def read_text_file(path: Path) -> str:
+    """The file's text with `\\n` line ends, whichever system saved it."""
+    try:
+        if path.stat().st_size > MAX_TEXT_FILE_BYTES:
+            raise InputError(f"{path}: larger than the limit of {MAX_TEXT_FILE_BYTES >> 30} GB")
+        body = path.read_bytes()
+    except OSError as error:
+        raise unreadable(path, error) from error
+    if body.startswith(_WORKBOOK_MARKS):
+        raise InputError(f"{path}: a workbook or zip file, not text; save it as CSV")
+    decoded = decode(body, "text/plain; charset=utf-8")
+    # DOS tools end a file with Ctrl-Z, and joined files keep each part's byte-order mark.
+    text = decoded.text.rstrip("\x1a\0").replace("\ufeff", "")
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        raise InputError(f"{path}: not a text file")
+    if _REPLACEMENT in text and _REPLACEMENT.encode() not in body:
+        line = text.count("\n", 0, text.index(_REPLACEMENT)) + 1
+        raise InputError(f"{path}, line {line}: not valid {decoded.encoding}; save it as UTF-8")
+    return text
+
+
+def unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(f"{path}: {(error.strerror or str(error)).lower()}")
