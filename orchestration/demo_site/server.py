@@ -1,0 +1,68 @@
+"""Serves the shop on loopback."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.resources import files
+from pathlib import Path
+
+from orchestration.demo_site.catalogue import Product, make_catalogue
+from orchestration.demo_site.paths import BASKET, STYLESHEET
+from orchestration.demo_site.site import article, demo_pages, write_gold
+
+_HTML = "text/html"
+_NOT_FOUND = (_HTML, article("Page not found", ["This path leads nowhere. Try the menu."]))
+
+
+class DemoServer(ThreadingHTTPServer):
+    """`url` is the home page's address."""
+
+    # With the default of 5, a crawl at full speed waits a second for dropped connections.
+    request_queue_size = 64
+
+    def __init__(self, port: int, catalogue: Sequence[Product]) -> None:
+        super().__init__(("127.0.0.1", port), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/"
+        self.catalogue = catalogue
+        stylesheet = files(__package__).joinpath("style.css").read_text("utf-8")
+        self.content = {path: (_HTML, page) for path, page in demo_pages(catalogue).items()} | {
+            "/robots.txt": ("text/plain", f"User-agent: *\nDisallow: {BASKET}\n"),
+            BASKET: (_HTML, article("Your basket", ["It is empty, since nothing here is real."])),
+            STYLESHEET: ("text/css", stylesheet),
+        }
+
+    def write_gold(self, path: Path) -> None:
+        """A gold CSV of every page that a crawl reaches."""
+        write_gold(path, self.url, self.catalogue)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: DemoServer
+
+    def do_GET(self) -> None:
+        content_type, text = self.server.content.get(self.path, _NOT_FOUND)
+        body = text.encode()
+        self.send_response(200 if self.path in self.server.content else 404)
+        self.send_header("Content-Type", f"{content_type}; charset=utf-8")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, format: str, *args: object) -> None:
+        """A line per request would bury the harvest's own progress."""
+
+
+@contextmanager
+def serve_demo(port: int = 0, catalogue: Sequence[Product] | None = None) -> Iterator[DemoServer]:
+    """Serves until the block ends. Port 0 takes any free one."""
+    with DemoServer(port, make_catalogue() if catalogue is None else catalogue) as server:
+        thread = threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True)
+        thread.start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+            thread.join()
