@@ -91,8 +91,10 @@ CATEGORIES = (
     ),
 )
 
-_MODELS = """Alder Bracken Cairn Curlew Dunlin Ember Fell Gorse Harrier Heather Juniper Kestrel
-Larch Merlin Ouzel Plover Rowan Scree Sorrel Tarn Teal Thistle Willow Wren""".split()
+_MODELS = (
+    "Alder Bracken Cairn Curlew Dunlin Ember Fell Gorse Harrier Heather Juniper Kestrel "
+    "Larch Merlin Ouzel Plover Rowan Scree Sorrel Tarn Teal Thistle Willow Wren"
+)
 _BRANDS = ("Northwold", "Pell & Marrow", "Quillon", "Tussock Works", "Varda")
 _COLOURS = ("Moss green", "Slate blue", "Rust", "Ochre", "Charcoal", "Sand")
 _USES = ("wet weekends", "long summer trails", "the first frost", "island hopping", "slow mornings")
@@ -111,7 +113,7 @@ def make_catalogue(seed: int = DEFAULT_SEED) -> list[Product]:
     return [
         _product(chance, category, model, number)
         for category in CATEGORIES
-        for number, model in enumerate(chance.sample(_MODELS, PRODUCTS_PER_CATEGORY))
+        for number, model in enumerate(chance.sample(_MODELS.split(), PRODUCTS_PER_CATEGORY))
     ]
 
 
