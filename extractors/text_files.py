@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import csv
+import re
 from pathlib import Path
 
 from extractors.document import decode
 from extractors.errors import InputError
 
 MAX_TEXT_FILE_BYTES = 1024**3
+DELIMITERS = ",;\t|"
 
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# What is left around text copied from a Markdown page.
+_CODE_FENCE = re.compile(r"\A(\s*)```\w*(\n.*\n)```\s*\Z", re.S)
 _REPLACEMENT = "\ufffd"
 
 
@@ -28,12 +33,20 @@ def read_text_file(path: Path) -> str:
     text = decoded.text.rstrip("\x1a\0").replace("\ufeff", "")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
-        raise InputError(f"{path}: not a text file")
+        raise _fault(path, text, "\0", "a NUL byte, which a text file cannot hold")
     if _REPLACEMENT in text and _REPLACEMENT.encode() not in body:
-        line = text.count("\n", 0, text.index(_REPLACEMENT)) + 1
-        raise InputError(f"{path}, line {line}: not valid {decoded.encoding}; save it as UTF-8")
-    return text
+        raise _fault(path, text, _REPLACEMENT, f"not valid {decoded.encoding}; save it as UTF-8")
+    return _CODE_FENCE.sub(r"\1\2", text)
+
+
+def cells_of(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
 
 
 def unreadable(path: Path, error: OSError) -> InputError:
     return InputError(f"{path}: {(error.strerror or str(error)).lower()}")
+
+
+def _fault(path: Path, text: str, character: str, cause: str) -> InputError:
+    line = text.count("\n", 0, text.index(character)) + 1
+    return InputError(f"{path}, line {line}: {cause}")

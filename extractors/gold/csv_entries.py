@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 
 from extractors.gold.entries import COLUMNS, REQUIRED_COLUMNS, Entry, LineError, column_name
+from extractors.text_files import DELIMITERS, cells_of
 
-DELIMITERS = ",;\t|"
 # Room for a title and some notes above the header.
 MAX_HEADER_LINE = 50
+
+# After an odd run of quotes, since an even one is text inside the cell.
+_SPACE_AFTER_QUOTE = re.compile(r'(?<!")("(?:"")*) +$')
 
 
 def csv_entries(text: str) -> Iterator[Entry]:
@@ -37,8 +41,7 @@ def _find_header(text: str) -> tuple[int, str, list[str]]:
     nearest_line, missing = 1, list(REQUIRED_COLUMNS)
     for number, line in enumerate(islice(io.StringIO(text), MAX_HEADER_LINE), 1):
         for delimiter in DELIMITERS:
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            names = [column_name(cell) for cell in cells]
+            names = [column_name(cell) for cell in cells_of(line, delimiter)]
             absent = [name for name in REQUIRED_COLUMNS if name not in names]
             if not absent:
                 if twice := [name for name in COLUMNS if names.count(name) > 1]:
@@ -56,7 +59,7 @@ def _records(text: str, header_line: int, delimiter: str) -> Iterator[tuple[int,
     lines = islice(io.StringIO(text), header_line, None)
     # Being strict is what keeps a stray quote from swallowing the rows after it.
     reader = csv.reader(
-        (line.rstrip(" \n") + "\n" for line in lines),
+        (_SPACE_AFTER_QUOTE.sub(r"\1", line) for line in lines),
         delimiter=delimiter,
         skipinitialspace=True,
         strict=True,

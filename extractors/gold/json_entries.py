@@ -57,8 +57,8 @@ def _text(line: int, name: str, cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).lower()
     if isinstance(cell, str):
-        # Half of a surrogate pair is valid JSON, but cannot be stored.
-        return cell.strip().encode("utf-8", "replace").decode()
+        # A NUL and half of a surrogate pair are valid JSON, but no page shows them.
+        return cell.replace("\0", "").strip().encode("utf-8", "replace").decode()
     if isinstance(cell, list | dict):
         raise LineError(line, f"{name} must be text, not a list or an object")
     return ""  # null, or the NaN that pandas writes for it

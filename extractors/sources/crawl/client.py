@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 import re
+import sys
 import threading
 from collections import defaultdict
 from collections.abc import Coroutine
@@ -35,7 +36,9 @@ class Client:
 
     def __enter__(self) -> Self:
         self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread = threading.Thread(
+            target=self._loop.run_forever, name="winnow-crawl", daemon=True
+        )
         self._thread.start()
         self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._last_start: dict[str, float] = {}
@@ -44,7 +47,7 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         # At interpreter exit the thread has already stopped, and would never answer.
-        if self._thread.is_alive():
+        if not sys.is_finalizing():
             self._submit(self._close()).result()
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join()

@@ -37,8 +37,8 @@ def original_urls(root: Path, files: Sequence[Path]) -> dict[Path, str]:
     for path, (noted, canonical) in claims.items():
         url = _mirror_url(root, path)
         if url is None:
-            # Pages of one listing often share a canonical link, and must stay apart.
-            url = canonical if canonical_counts[canonical] == 1 else None
+            # Pages often share a canonical link and must stay apart. A lone file cannot tell.
+            url = canonical if canonical_counts[canonical] == 1 and len(files) > 1 else None
         elif canonical and canonical_counts[canonical] == 1 and _stem(canonical) == _stem(url):
             url = canonical
         urls[path] = noted or url or path.as_uri()

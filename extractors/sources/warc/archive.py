@@ -95,12 +95,15 @@ def _response(record: Record) -> Response:
         return response
     if record.is_oversized:
         return replace(response, error=TOO_LARGE)
+    payload = stream.read()
     try:
-        body = decode_payload(stream.read(), headers)
+        body = decode_payload(payload, headers)
     except PayloadError as error:
         return replace(response, error=str(error))
-    reason = record.headers.get("warc-truncated")
-    return replace(response, body=body, error=reason and f"the archiver cut it short ({reason})")
+    stated = headers.get("content-length", "")
+    is_short = stated.isdecimal() and float(stated) > len(payload)
+    is_cut = is_short or "warc-truncated" in record.headers
+    return replace(response, body=body, error="only its start was archived" if is_cut else None)
 
 
 def _type(record: Record) -> str:
