@@ -1,0 +1,62 @@
+{#
+    Makes `sites."<site>"` again for each changed site. These cannot be models, because their names
+    and columns are only known at run time. The statements run here and are never returned, so no
+    name is rendered as a template.
+#}
+{% macro build_wide_tables(changed_sites, objects, pairs, fields) %}
+    {% if execute %}
+        {% do run_query('create schema if not exists sites') %}
+        {% set sites = run_query('select site, has_data from ' ~ changed_sites).rows %}
+        {# Drop first: table names ignore case, so a new site may take a removed one's name. #}
+        {% for site, has_data in sites %}
+            {% do run_query('drop table if exists sites.' ~ sql_identifier(site)) %}
+        {% endfor %}
+        {% for site, has_data in sites if has_data %}
+            {% set columns = run_query(
+                'select field, type from ' ~ fields ~ ' where site = ' ~ sql_literal(site) ~ ' order by position'
+            ).rows %}
+            {% do run_query(create_wide_table(site, columns, objects, pairs)) %}
+        {% endfor %}
+    {% endif %}
+{% endmacro %}
+
+{% macro create_wide_table(site, columns, objects, pairs) %}
+    create table sites.{{ sql_identifier(site) }} as
+    with site_objects as (
+        select * from {{ objects }}
+        where site = {{ sql_literal(site) }}
+        qualify row_number() over (partition by object_id order by length(url), url) = 1
+    ),
+
+    cells as (
+        select
+            url,
+            field,
+            {
+                'list': list(value order by position) filter (where value is not null),
+                'number': arg_min(value_number, position),
+                'date': arg_min(value_date, position)
+            } as cell
+        from {{ pairs }}
+        where site = {{ sql_literal(site) }} and field is not null
+        group by url, field
+    ),
+
+    page_cells as (
+        select url, map(list(field), list(cell)) as by_field from cells group by url
+    )
+
+    select
+        site_objects.*
+        {%- for field, type in columns %},
+            {% set cell = 'page_cells.by_field[' ~ sql_literal(field) ~ ']' -%}
+            {% if type == 'text' -%}
+                array_to_string({{ cell }}['list'], '; ')
+            {%- else -%}
+                {{ cell }}[{{ sql_literal(type) }}]
+            {%- endif %} as {{ sql_identifier(field) }}
+        {%- endfor %}
+    from site_objects
+    left join page_cells on site_objects.url = page_cells.url
+    order by site_objects.url
+{% endmacro %}

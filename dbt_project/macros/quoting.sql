@@ -1,0 +1,7 @@
+{% macro sql_literal(text) -%}
+    '{{ text | replace("'", "''") }}'
+{%- endmacro %}
+
+{% macro sql_identifier(name) -%}
+    "{{ name | replace('"', '""') }}"
+{%- endmacro %}

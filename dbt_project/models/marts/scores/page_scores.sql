@@ -1,0 +1,60 @@
+with gold as (
+    select * from {{ ref('stg_gold') }}
+),
+
+stored as (
+    select * from {{ ref('stg_pages') }}
+),
+
+extracted as (
+    select * from {{ ref('stg_objects') }}
+),
+
+matches as (
+    select * from {{ ref('pair_matches') }}
+),
+
+gold_pages as (
+    select
+        site,
+        url,
+        coalesce(bool_or(is_object), count(label) > 0) as is_gold_object
+    from gold
+    group by site, url
+),
+
+counted as (
+    select
+        gold_pages.site,
+        gold_pages.url,
+        gold_pages.is_gold_object,
+        extracted.url is not null as is_found_object,
+        stored.url is not null as is_stored,
+    {% for prefix, comparison in [('', 'letters'), ('exact_', 'exact')] %}
+        count(*) filter (
+            where matches.comparison = '{{ comparison }}' and matches.is_right
+        ) as {{ prefix }}right_pairs,
+        count(matches.found_values) filter (
+            where matches.comparison = '{{ comparison }}'
+        ) as {{ prefix }}found_pairs,
+        count(matches.gold_values) filter (
+            where matches.comparison = '{{ comparison }}'
+        ) as {{ prefix }}gold_pairs{{ ',' if not loop.last }}
+    {% endfor %}
+    from gold_pages
+    left join stored on gold_pages.site = stored.site and gold_pages.url = stored.url
+    left join extracted on gold_pages.site = extracted.site and gold_pages.url = extracted.url
+    left join matches on gold_pages.site = matches.site and gold_pages.url = matches.url
+    group by all
+),
+
+scored as (
+    select
+        *,
+        {{ score('precision', 'right_pairs', 'found_pairs', 'gold_pairs') }} as pair_precision,
+        {{ score('recall', 'right_pairs', 'found_pairs', 'gold_pairs') }} as pair_recall,
+        {{ score('f1', 'right_pairs', 'found_pairs', 'gold_pairs') }} as pair_f1
+    from counted
+)
+
+select * from scored

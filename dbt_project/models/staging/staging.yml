@@ -1,0 +1,25 @@
+version: 2
+
+models:
+  - name: stg_harvests
+    description: One finished run over a site.
+  - name: stg_fetches
+    description: One request, archive record or file of a harvest.
+  - name: stg_pages
+    description: A URL's last good state, and where its body is stored.
+  - name: stg_page_templates
+    description: A page's template, and whether it shows one object.
+  - name: stg_templates
+    description: A cluster of pages.
+  - name: stg_fields
+    description: A column of a site's wide table.
+  - name: stg_objects
+    description: A page that shows one object.
+  - name: stg_pairs
+    description: One value of one label on one page.
+  - name: stg_failures
+    description: A page whose extraction failed.
+  - name: stg_observations
+    description: An object as one fetch showed it. Rows are only ever added.
+  - name: stg_gold
+    description: A right pair, or a page that has none.

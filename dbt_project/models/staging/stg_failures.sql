@@ -1,0 +1,5 @@
+select
+    site,
+    url,
+    message
+from {{ source('raw', 'failures') }}

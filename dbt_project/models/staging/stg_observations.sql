@@ -1,0 +1,6 @@
+select
+    site,
+    url,
+    object_id,
+    observed_at
+from {{ source('raw', 'observations') }}

@@ -1,0 +1,102 @@
+"""Homes and stored sites, for the tests of the warehouse, the dbt project and orchestration."""
+
+import shutil
+import subprocess
+from datetime import datetime
+
+import polars as pl
+import pytest
+from hypothesis import settings
+
+from extractors import frames
+from extractors.gold import GOLD
+from warehouse import connect
+from warehouse.acceptance import accept
+from warehouse.dbt_runner import manifest_file
+from warehouse.home import HOME_VARIABLE, Home
+from warehouse.page_store import FetchRecord, PageWriter, StoredPage, index_pages
+from warehouse.site_store import SiteStore, Snapshot
+
+# The same examples on every run, and no deadline that a busy machine could miss.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+FIELDS = pl.Schema({"field": pl.String, "type": pl.String})
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_outside_home():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv(HOME_VARIABLE, raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def new_home(tmp_path_factory):
+    """Makes homes that have the dbt project parsed already, which saves seconds each."""
+    parsed = Home.at(tmp_path_factory.mktemp("parsed")).create()
+
+    def make(name="home"):
+        manifest_file(parsed)
+        home = Home.at(tmp_path_factory.mktemp("homes") / name).create()
+        shutil.copytree(parsed.cache, home.cache)
+        return home
+
+    return make
+
+
+@pytest.fixture
+def home(new_home):
+    return new_home()
+
+
+@pytest.fixture(scope="session")
+def query():
+    def run(home, sql, *parameters):
+        with connect(home.root) as db:
+            return db.execute(sql, parameters).fetchall()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def store_site():
+    """Stores a site as a harvest would, from rows that give only the columns that matter."""
+
+    def store(home, site, objects=(), pairs=(), fields=(), gold=(), day=1, make_current=True):
+        urls = sorted({"about", *(row["url"] for row in objects)})
+        pairs = [{"position": i, "label_source": "page", **row} for i, row in enumerate(pairs)]
+        outputs = {
+            "templates": frames.TEMPLATES.to_frame(),
+            "page_templates": frames.PAGE_TEMPLATES.to_frame(),
+            "objects": pl.DataFrame(
+                [{"object_id": o["url"], **o} for o in objects], frames.OBJECTS
+            ),
+            "pairs": pl.DataFrame(pairs, frames.PAIRS),
+            "fields": pl.DataFrame(list(fields), FIELDS, orient="row").with_row_index("position"),
+            "gold": pl.DataFrame(list(gold), GOLD).with_row_index("position"),
+        }
+        with SiteStore(home, site).writing() as store:
+            harvest_id = store.ongoing_harvest().harvest_id
+            with PageWriter(store, harvest_id) as writer:
+                for url in urls:
+                    html = f"<p>{site} {url} é"
+                    page = StoredPage(url, html.encode("cp1252", "replace"), None)
+                    writer.add(FetchRecord(url, datetime(2026, 1, day), 200, page=page, html=html))
+            outputs["pages"] = index_pages(store, harvest_id, keep_earlier=False)
+            files = {name: [store.save_frame(name, frame)] for name, frame in outputs.items()}
+            files["bodies"] = outputs["pages"]["body_file"].unique().to_list()
+            store.set_latest(Snapshot(files=files))
+            if make_current:
+                accept(store, "complete", None)
+        return store
+
+    return store
+
+
+@pytest.fixture(scope="session")
+def uv(pytestconfig):
+    """Runs the uv that `make install` left, else the one on the path."""
+    program = shutil.which("uv", path=pytestconfig.rootpath / ".uv" / "bin") or shutil.which("uv")
+    assert program, "uv is missing: run `make install`"
+    return lambda *arguments: subprocess.run([program, "--quiet", *arguments], check=True)

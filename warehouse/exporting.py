@@ -1,0 +1,107 @@
+"""Writing a site's wide table to a file."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from warehouse.errors import WarehouseError
+from warehouse.files import replacing
+from warehouse.quoting import identifier, literal
+
+LIST_SEPARATOR = "; "
+XLSX_ROWS = 1_048_576
+XLSX_CELL_CHARACTERS = 32_767
+# What a spreadsheet would run. A signed quantity such as "-5 °C" is left alone.
+_FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,]+[^()|!=]*\Z).)", re.S)
+
+
+def export_site(db: DuckDBPyConnection, site: str, target: Path) -> int:
+    """Writes the format that the suffix names, and returns the number of rows."""
+    write = _WRITERS.get(target.suffix.lower())
+    if write is None:
+        raise WarehouseError(f"Cannot export to {target.name}: end it in {', '.join(_WRITERS)}.")
+    if not target.parent.is_dir():
+        raise WarehouseError(f"Cannot export to {target}: its folder does not exist.")
+    rows: dict[str, int] = dict(db.execute("select site, row_count from wide_tables").fetchall())
+    if site not in rows:
+        known = ", ".join(sorted(rows)) or "none"
+        raise WarehouseError(f"No site named {site!r} is published. Published sites: {known}.")
+    with replacing(target.resolve()) as partial:
+        write(db, f"from sites.{identifier(site)}", partial)
+    return rows[site]
+
+
+def _write_parquet(db: DuckDBPyConnection, query: str, path: Path) -> None:
+    db.execute(f"copy ({query}) to {literal(path)} (format parquet, compression zstd)")
+
+
+def _write_json_lines(db: DuckDBPyConnection, query: str, path: Path) -> None:
+    db.execute(f"copy ({query}) to {literal(path)} (format json)")
+
+
+def _write_csv(db: DuckDBPyConnection, query: str, path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(map(_defuse, row) for row in _sheet_rows(db, query))
+
+
+def _write_xlsx(db: DuckDBPyConnection, query: str, path: Path) -> None:
+    import xlsxwriter
+
+    options = {
+        "constant_memory": True,
+        "strings_to_formulas": False,
+        "strings_to_urls": False,
+        "nan_inf_to_errors": True,
+        "default_date_format": "yyyy-mm-dd",
+    }
+    with xlsxwriter.Workbook(path, options) as book:
+        sheet = book.add_worksheet("objects")
+        sheet.freeze_panes(1, 0)
+        moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        for row_number, row in enumerate(_sheet_rows(db, query)):
+            if row_number == 0:
+                sheet.set_column(0, len(row) - 1, 20)
+            if row_number == XLSX_ROWS:
+                raise WarehouseError(
+                    "The table has more rows than xlsx allows: use CSV or Parquet."
+                )
+            for column, cell in enumerate(row):
+                if isinstance(cell, str):
+                    # Not `write`, which takes "{=...}" for a formula whatever the options say.
+                    sheet.write_string(row_number, column, _fit_cell(cell))
+                else:
+                    style = moment if isinstance(cell, datetime) else None
+                    sheet.write(row_number, column, cell, style)
+
+
+def _sheet_rows(db: DuckDBPyConnection, query: str) -> Iterator[list[Any]]:
+    """The header, then the rows, with each list in one cell."""
+    result = db.execute(query)
+    yield [column[0] for column in result.description]
+    while rows := result.fetchmany(1000):
+        for row in rows:
+            yield [LIST_SEPARATOR.join(cell) if isinstance(cell, list) else cell for cell in row]
+
+
+def _defuse(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _fit_cell(text: str) -> str:
+    mark = "… [cut: too long for a cell]"
+    fits = len(text) <= XLSX_CELL_CHARACTERS
+    return text if fits else text[: XLSX_CELL_CHARACTERS - len(mark)] + mark
+
+
+_WRITERS: dict[str, Callable[[DuckDBPyConnection, str, Path], None]] = {
+    ".csv": _write_csv,
+    ".jsonl": _write_json_lines,
+    ".ndjson": _write_json_lines,
+    ".parquet": _write_parquet,
+    ".xlsx": _write_xlsx,
+}

@@ -1,0 +1,83 @@
+"""The data folder: where each part lies, and which format it has."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from warehouse.errors import WarehouseError
+from warehouse.files import write_text
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+FORMAT_VERSION = 1
+HOME_VARIABLE = "WINNOW_HOME"
+DEFAULT_HOME = "winnow-data"
+DATABASE_NAME = "warehouse.duckdb"
+
+
+@dataclass(frozen=True)
+class Home:
+    """Files in a home name each other by relative paths, so it can be moved or copied."""
+
+    root: Path
+
+    @classmethod
+    def at(cls, path: str | os.PathLike[str] | None = None) -> Home:
+        """The home at `path`, else `$WINNOW_HOME`, else `./winnow-data`. It need not exist."""
+        home = cls(Path(path).expanduser().resolve() if path else cls.default_root())
+        home._check_format()
+        return home
+
+    @staticmethod
+    def default_root() -> Path:
+        return Path(os.environ.get(HOME_VARIABLE) or DEFAULT_HOME).expanduser().resolve()
+
+    def create(self) -> Home:
+        self.root.mkdir(parents=True, exist_ok=True)
+        if not self._format_file.exists():
+            write_text(self._format_file, f"{FORMAT_VERSION}\n")
+        return self
+
+    @property
+    def database(self) -> Path:
+        return self.root / DATABASE_NAME
+
+    @property
+    def sites(self) -> Path:
+        return self.root / "sites"
+
+    @property
+    def releases(self) -> Path:
+        return self.root / "releases"
+
+    @property
+    def cache(self) -> Path:
+        return self.root / "cache"
+
+    def lock(self, name: str) -> BaseFileLock:
+        """A lock between processes, which the system frees when its holder dies."""
+        from filelock import FileLock  # slow to import, and readers take no locks
+
+        folder = self.root / "locks"
+        folder.mkdir(parents=True, exist_ok=True)
+        return FileLock(folder / f"{name}.lock")
+
+    @property
+    def _format_file(self) -> Path:
+        return self.root / "format-version"
+
+    def _check_format(self) -> None:
+        if self.root.exists() and not self.root.is_dir():
+            raise WarehouseError(f"The home {self.root} is a file, not a folder.")
+        if not self._format_file.exists():
+            return
+        found = self._format_file.read_text(errors="replace").strip()
+        if found != str(FORMAT_VERSION):
+            raise WarehouseError(
+                f"The home {self.root} has format {found[:20]!r}, but this Winnow reads format "
+                f"{FORMAT_VERSION}. Upgrade Winnow, or choose another home."
+            )

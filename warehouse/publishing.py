@@ -1,0 +1,87 @@
+"""Publishing: dbt updates a private copy of the last release, which then replaces it."""
+
+import shutil
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+
+from warehouse.dbt_runner import NodeResult, build_folder, project_fingerprint, run_dbt
+from warehouse.files import commit, partial_file, remove_partial_files
+from warehouse.home import DATABASE_NAME, Home
+from warehouse.raw_schema import create_raw_schema
+from warehouse.releases import Release
+from warehouse.site_store import SiteStore
+
+# The oldest DuckDB client that can open the published file.
+STORAGE_VERSION = "v1.2.0"
+
+
+@dataclass(frozen=True)
+class Publication:
+    """`sites` are those whose rows were replaced. With any failure, nothing was published."""
+
+    sites: list[str]
+    results: list[NodeResult]
+
+    @property
+    def failures(self) -> list[NodeResult]:
+        return [result for result in self.results if result.failed]
+
+
+def publish(home: Home) -> Publication:
+    """Brings the warehouse up to date with every site's current data."""
+    with home.lock("publish"):
+        stores = SiteStore.all(home)
+        revisions = {s.site: s.pointer.revision for s in stores if s.pointer.revision}
+        release = Release(uuid.uuid4().hex, project_fingerprint(), revisions)
+        folder = build_folder(home)
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        try:
+            built = _start_from_last_release(home, folder / DATABASE_NAME)
+            changed = {site for site, _ in built.items() ^ revisions.items()}
+            publication = Publication(sorted(changed), _build(home, stores, changed))
+            if not publication.failures:
+                _switch_to(home, release, folder / DATABASE_NAME)
+            return publication
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _start_from_last_release(home: Home, database: Path) -> dict[str, str]:
+    """Returns the revisions that `database` then holds: none, if all must be built anew."""
+    last = Release.current(home)
+    if last and last.project == project_fingerprint() and last.database(home).exists():
+        shutil.copyfile(last.database(home), database)
+        return last.revisions
+    duckdb.connect(database, config={"storage_compatibility_version": STORAGE_VERSION}).close()
+    return {}
+
+
+def _build(home: Home, stores: list[SiteStore], changed: set[str]) -> list[NodeResult]:
+    # dbt's connections join this one's database, so the file is opened and flushed only once.
+    with duckdb.connect(build_folder(home) / DATABASE_NAME) as db:
+        db.execute("set autoinstall_known_extensions = false; set enable_progress_bar = false")
+        create_raw_schema(db, home, stores, changed)
+        results = run_dbt(home, "build", "--exclude-resource-type", "unit_test")
+        # These show only the changed sites, which would mislead a reader.
+        db.execute("drop schema if exists staging cascade; drop schema raw cascade; checkpoint")
+    return results
+
+
+def _switch_to(home: Home, release: Release, database: Path) -> None:
+    kept = release.database(home)
+    kept.parent.mkdir(parents=True)
+    remove_partial_files(home.releases)
+    commit(database, kept)
+    with partial_file(home.releases) as copy:
+        shutil.copyfile(kept, copy)
+        # A client that wrote to the old file leaves a log that would be replayed onto the new one.
+        home.database.with_name(f"{DATABASE_NAME}.wal").unlink(missing_ok=True)
+        commit(copy, home.database)
+    release.make_current(home)
+    for folder in home.releases.iterdir():
+        if folder.is_dir() and folder != kept.parent:
+            shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,97 @@
+"""dbt's sources: the `raw` schema, which shows the stored files of the sites that changed.
+
+Site names and paths reach dbt as rows of these tables, never through its templating.
+"""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from warehouse.home import Home
+from warehouse.quoting import literal
+from warehouse.reading import HOME_SQL_VARIABLE
+from warehouse.site_store import SiteStore
+
+# The columns that staging may rely on. A file that lacks one gives NULL.
+STORED_TABLES = {
+    "fetches": """harvest_id integer, url text, status integer, error text, redirects_to text,
+        fetched_at timestamp, page_url text""",
+    "pages": """url text, status integer, fetched_at timestamp, content_type text,
+        content_hash text, body_id bigint""",
+    "page_templates": """url text, template_id text, is_object_page boolean, reason text,
+        encoding text, flaw text""",
+    "templates": """template_id text, page_count bigint, page_share double,
+        is_object_template boolean, confidence double, reason text""",
+    "fields": """position integer, field text, label text, label_source text, type text, unit text,
+        coverage double, confidence double""",
+    "objects": """url text, object_id text, title text, price decimal(18, 4),
+        regular_price decimal(18, 4), price_unit text, currency text, availability text, sku text,
+        gtin text, brand text""",
+    "pairs": """url text, position integer, section text, label text, label_source text, field text,
+        value text, value_number double, value_unit text, value_date date, xpath text,
+        confidence double""",
+    "failures": "url text, message text",
+    "observations": "url text, object_id text, observed_at timestamp",
+    "gold": "position integer, url text, is_object boolean, label text, value text",
+}
+
+
+def create_raw_schema(
+    db: DuckDBPyConnection, home: Home, stores: Sequence[SiteStore], changed: set[str]
+) -> None:
+    """`changed` also names sites that are no longer among `stores`, whose rows must go."""
+    db.execute("create schema raw")
+    fresh = [store for store in stores if store.site in changed]
+    for table, columns in STORED_TABLES.items():
+        files = [path for store in fresh for path in _files(store, table)]
+        _create_view(db, table, f"site text, {columns}", files)
+
+    with_data = {store.site for store in fresh if store.pointer.current.files}
+    sites = [(site, site in with_data) for site in sorted(changed)]
+    _create_table(db, "changed_sites", "site text, has_data boolean", sites)
+    _create_table(
+        db,
+        "harvests",
+        """site text, harvest_id integer, started_at timestamp, finished_at timestamp,
+        outcome text, message text""",
+        [
+            (store.site, run.harvest_id, run.started_at, run.finished_at, run.outcome, run.message)
+            for store in fresh
+            for run in store.harvests()
+        ],
+    )
+    bodies = [path for store in stores for path in _files(store, "bodies")]
+    paths = [(path.relative_to(home.root).as_posix(),) for path in bodies]
+    _create_table(db, "body_files", "path text", paths)
+    # `connect` sets the variable, so the pages of a moved home can be read at once.
+    root = f"coalesce(getvariable('{HOME_SQL_VARIABLE}'), {literal(home.root)})"
+    db.execute(f"create or replace macro home_file(path) as {root} || '/' || path")
+
+
+def _files(store: SiteStore, table: str) -> list[Path]:
+    if table == "fetches":
+        finished = range(1, store.pointer.finished_harvests + 1)
+        return [path for harvest_id in finished for path in store.fetch_files(harvest_id)]
+    current = store.pointer.current
+    return store.paths(table, current) if table in current.files else []
+
+
+def _create_view(db: DuckDBPyConnection, name: str, columns: str, files: Iterable[Path]) -> None:
+    db.execute(f"create table raw.{name}_columns ({columns})")
+    query = f"from raw.{name}_columns"
+    if listed := ", ".join(map(literal, files)):
+        options = "union_by_name = true, hive_partitioning = false"
+        query += f" union all by name from read_parquet([{listed}], {options})"
+    db.execute(f"create view raw.{name} as {query}")
+
+
+def _create_table(
+    db: DuckDBPyConnection, name: str, columns: str, rows: Sequence[tuple[object, ...]]
+) -> None:
+    db.execute(f"create table raw.{name} ({columns})")
+    if rows:
+        values = [list(column) for column in zip(*rows, strict=True)]
+        db.execute(
+            f"insert into raw.{name} select {', '.join(['unnest(?)'] * len(values))}", values
+        )
