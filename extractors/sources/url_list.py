@@ -23,7 +23,7 @@ def read_url_list(path: Path) -> list[str]:
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
     urls: dict[str, None] = {}
-    url_cell = _whole_line
+    url_cell: Callable[[str], str] = _whole_line
     for number, line in enumerate(text.split("\n"), 1):
         if _NOTHING.fullmatch(line):
             continue

@@ -50,6 +50,13 @@ def test_a_wget_mirror_gets_its_urls_back(tmp_path, read, inside):
     assert reading.expected == 6
 
 
+def test_a_link_finds_the_file_that_wget_added_a_suffix_to(tmp_path, read):
+    save(tmp_path / "shop.test", {"index.html": page("/tents/dome"), "tents/dome.html": page()})
+    fetches, _ = read(tmp_path)
+    home, tent = fetches
+    assert links_of(fetches[home]) == [tent]
+
+
 def test_an_httrack_mirror_gets_its_urls_back_without_httracks_own_pages(tmp_path, read):
     def note(address):
         return f"<!-- Mirrored from {address} by HTTrack Website Copier/3.x [XR&CO'2014] -->"

@@ -51,7 +51,8 @@ def _restore_links(body: bytes, path: Path, root: Path, urls_by_file: dict[str, 
         # HTTrack keeps the query after a name that already stands for it.
         for name in (href, href.partition("?")[0]):
             file = os.path.normpath(f"{start}/{unquote(name)}")
-            if url := urls_by_file.get(file) or urls_by_file.get(f"{file}{os.sep}index.html"):
+            saved_as = (file, f"{file}{os.sep}index.html", f"{file}.html")
+            if url := next(filter(None, map(urls_by_file.get, saved_as)), None):
                 break
         else:
             return link[0]
