@@ -27,6 +27,8 @@ _HEADERS = {
     "User-Agent": f"{ROBOT_NAME}/{version('winnow-harvest')} (automated web harvester)",
     "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
 }
+# Reading an unwanted body this small costs less than the new connection that leaving it would.
+_DISCARD_BYTES = 256 * 1024
 
 T = TypeVar("T")
 
@@ -92,6 +94,9 @@ class Client:
                 if status in WHOLE_PAGE_STATUSES and is_wanted:
                     body = await _read_body(answer)
                     error = TOO_LARGE if body is None else None
+                elif 0 < (answer.content_length or 0) <= _DISCARD_BYTES:
+                    async for _ in answer.content.iter_any():
+                        pass
         except (aiohttp.ClientError, OSError, ValueError) as failure:
             error = _cause(failure)
         return Response(url, started, status, headers, body, error)

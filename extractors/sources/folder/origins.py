@@ -45,6 +45,12 @@ def original_urls(root: Path, files: Sequence[Path]) -> dict[Path, str]:
     return urls
 
 
+def host_folder(root: Path, path: Path) -> Path | None:
+    """wget saves a site in a folder named for its host: the one given, or one just inside it."""
+    inner = root / path.relative_to(root).parts[0]
+    return next((f for f in (inner, root) if f != path and HOST_NAME.fullmatch(f.name)), None)
+
+
 def _claims(path: Path) -> tuple[str | None, str | None]:
     """The URL in the saver's note, and the page's own canonical URL."""
     try:
@@ -64,13 +70,10 @@ def _claims(path: Path) -> tuple[str | None, str | None]:
 
 
 def _mirror_url(root: Path, path: Path) -> str | None:
-    """wget saves a site in a folder named for its host: the one given, or one just inside it."""
-    parts = (root.name, *path.relative_to(root).parts)
-    start = next((i for i in (1, 0) if i < len(parts) - 1 and HOST_NAME.fullmatch(parts[i])), None)
-    if start is None:
+    if (folder := host_folder(root, path)) is None:
         return None
-    host = parts[start].replace("+", ":")
-    name, *query = _QUERY_IN_NAME.split("/".join(parts[start + 1 :]), maxsplit=1)
+    host = folder.name.replace("+", ":")
+    name, *query = _QUERY_IN_NAME.split(path.relative_to(folder).as_posix(), maxsplit=1)
     name = re.sub(r"/index\.html$", "/", _SCRIPT_PLUS_HTML.sub(r"\1", f"/{name}"))
     rest = f"{name}?{query[0].removesuffix('.html')}" if query else name
     escaped = quote(os.fsencode(rest), safe="/?%:@!$&'()*+,;=")

@@ -14,7 +14,7 @@ from extractors.document.links import resolve, url_key
 from extractors.document.parsing import MAX_PAGE_BYTES
 from extractors.page import Fetch, Page
 from extractors.sources.content import TOO_LARGE
-from extractors.sources.folder.origins import original_urls
+from extractors.sources.folder.origins import host_folder, original_urls
 
 # The start of a link, and its target if that has no scheme or host.
 _LOCAL_LINK = re.compile(
@@ -44,10 +44,11 @@ def read_saved_pages(location: Path, files: Sequence[Path]) -> Generator[Fetch, 
 def _restore_links(body: bytes, path: Path, root: Path, urls_by_file: dict[str, str]) -> bytes:
     """Savers point links at their own file names, which mean nothing beside the original URL."""
     own_url, folder = urls_by_file[str(path)], path.parent
+    top = host_folder(root, path) or root
 
     def restored(link: re.Match[bytes]) -> bytes:
         href = html.unescape(link[2].decode("utf-8", "replace"))
-        start = root if href.startswith("/") else folder
+        start = top if href.startswith("/") else folder
         # HTTrack keeps the query after a name that already stands for it.
         for name in (href, href.partition("?")[0]):
             file = os.path.normpath(f"{start}/{unquote(name)}")
