@@ -36,7 +36,8 @@ def sample_of(archive: Path, size: int) -> list[Document]:
 
 def timed_fit(documents: Sequence[Document], sample_size: int) -> tuple[MdlClusterer, float]:
     start = time.process_time()
-    clusterer = MdlClusterer(sample_size).fit(documents)
+    clusterer = MdlClusterer(sample_size)
+    clusterer.fit([clusterer.describe(document) for document in documents])
     return clusterer, time.process_time() - start
 
 

@@ -1,5 +1,8 @@
 """The columns of the frames that pass between stages."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 import polars as pl
 
 MONEY = pl.Decimal(18, 4)
@@ -60,3 +63,19 @@ PAIRS = pl.Schema(
         "confidence": pl.Float64,
     }
 )
+
+FIELDS = pl.Schema(
+    {
+        "field": pl.String,
+        "label": pl.String,
+        "label_source": pl.String,
+        "type": pl.String,
+        "unit": pl.String,
+        "coverage": pl.Float64,
+        "confidence": pl.Float64,
+    }
+)
+
+
+def of(schema: pl.Schema, rows: Sequence[Mapping[str, Any]]) -> pl.DataFrame:
+    return pl.DataFrame({name: [row[name] for row in rows] for name in schema}, schema)

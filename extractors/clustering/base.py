@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Protocol, Self
+from typing import Protocol, Self, TypeVar
 
 from extractors.document import Document
 
+Description = TypeVar("Description")
 
-class Clusterer(Protocol):
+
+class Clusterer(Protocol[Description]):
     """Groups pages by template. `fit` sees a sample of the site, `predict` any page of it.
 
-    A fitted clusterer is pickled to workers, so it keeps no documents. Its result does not depend
-    on the order of the documents.
+    Both take what `describe` keeps of a page, so no tree outlives its parsing. Descriptions and
+    the clusterer itself are pickled between workers.
     """
 
     @property
     def labels(self) -> Sequence[int]:
-        """The cluster of each document that `fit` saw, counted from 0."""
+        """The cluster of each page that `fit` saw, counted from 0."""
 
-    def fit(self, documents: Sequence[Document]) -> Self: ...
+    def describe(self, document: Document) -> Description: ...
 
-    def predict(self, document: Document) -> int | None:
+    def fit(self, descriptions: Sequence[Description], /) -> Self: ...
+
+    def predict(self, description: Description, /) -> int | None:
         """The page's cluster, or None if it fits nowhere."""

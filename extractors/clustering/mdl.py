@@ -52,11 +52,13 @@ class MdlClusterer:
         """The non-zero cells of the template and difference matrices, which `fit` minimises."""
         return self._cost
 
-    def fit(self, documents: Sequence[Document]) -> Self:
-        paths = [paths_of(document) for document in documents]
+    def describe(self, document: Document) -> set[PathId]:
+        return paths_of(document)
+
+    def fit(self, paths: Sequence[set[PathId]]) -> Self:
         self._supports = shared_supports(paths)
         # Ties go to the earlier page, so the pages need an order of their own.
-        order = sorted(range(len(paths)), key=lambda page: (documents[page].url, sum(paths[page])))
+        order = sorted(range(len(paths)), key=lambda page: sum(paths[page]))
         pages = [essential_paths(paths[page], self._supports) for page in order]
         clusters = self._cluster(pages)
 
@@ -71,9 +73,9 @@ class MdlClusterer:
                 self._labels[order[member]] = label
         return self
 
-    def predict(self, document: Document) -> int | None:
+    def predict(self, description: set[PathId]) -> int | None:
         """The template that shortens the page's description most, or None if none shortens it."""
-        paths = essential_paths(paths_of(document), self._supports)
+        paths = essential_paths(description, self._supports)
         savings = [2 * len(template & paths) - len(template) for template in self._templates]
         best = max(savings, default=0)
         return savings.index(best) if best > 0 else None

@@ -26,6 +26,10 @@ from extractors.document import parse
 from extractors.page import Page
 
 
+def fitted(clusterer, documents):
+    return clusterer.fit([clusterer.describe(page) for page in documents])
+
+
 def document(body, url="https://shop.test/"):
     return parse(Page(url, f"<html><body>{body}</body></html>".encode()))
 
@@ -76,7 +80,7 @@ def test_the_papers_page_among_three_siblings():
 
     # Alone the pages cost 5 + 5 + 4 + 2. The twins merge to 5, and the third adds one difference.
     # The fourth would add three, which is more than the two that it costs alone.
-    clusterer = MdlClusterer().fit(documents)
+    clusterer = fitted(MdlClusterer(), documents)
     assert clusterer.labels == [0, 0, 0, 1]
     assert clusterer.templates == [full, {HTML, BODY}]
     assert clusterer.cost == 8
@@ -116,8 +120,8 @@ def test_the_array_form_merges_as_the_paper_does(pages):
 @pytest.mark.parametrize("sizes", [(60, 40, 20), (150, 30, 4, 3)])
 def test_the_sampled_form_agrees_with_the_exact_one_on_rare_templates_too(sizes):
     documents, templates = generated_site(sizes)
-    exact = MdlClusterer(sample_size=len(documents)).fit(documents)
-    sampled = MdlClusterer(sample_size=12).fit(documents)
+    exact = fitted(MdlClusterer(sample_size=len(documents)), documents)
+    sampled = fitted(MdlClusterer(sample_size=12), documents)
     assert sampled.labels == exact.labels == templates
     assert sampled.cost == exact.cost
 
@@ -125,25 +129,25 @@ def test_the_sampled_form_agrees_with_the_exact_one_on_rare_templates_too(sizes)
 @pytest.mark.parametrize("sample_size", [3, 100])
 def test_the_order_of_the_documents_does_not_matter(sample_size):
     documents, _ = generated_site((8, 8, 8, 1))
-    forwards = MdlClusterer(sample_size).fit(documents)
-    assert MdlClusterer(sample_size).fit(documents[::-1]).labels == forwards.labels[::-1]
+    forwards = fitted(MdlClusterer(sample_size), documents)
+    assert fitted(MdlClusterer(sample_size), documents[::-1]).labels == forwards.labels[::-1]
 
 
 def test_unseen_pages_get_their_template_or_none():
     documents, templates = generated_site((30, 20))
-    clusterer = MdlClusterer().fit(documents[::2])
-    assert [clusterer.predict(page) for page in documents[1::2]] == templates[1::2]
-    assert clusterer.predict(document("<form><p>Are you a robot?</p></form>")) is None
+    clusterer = fitted(MdlClusterer(), documents[::2])
+    assert [clusterer.predict(paths_of(page)) for page in documents[1::2]] == templates[1::2]
+    assert clusterer.predict(paths_of(document("<form><p>Are you a robot?</p></form>"))) is None
 
 
 def test_a_fitted_clusterer_predicts_in_another_process():
     documents, _ = generated_site((5, 3))
     body = "<dl>" + "".join(f"<dt>label 1.{n}</dt><i>fixed 1.{n}</i>" for n in range(12))
-    work = pickle.dumps((MdlClusterer().fit(documents), parse, Page("", body.encode())))
+    work = pickle.dumps((fitted(MdlClusterer(), documents), parse, Page("", body.encode())))
     code = (
         "import pickle, sys\n"
         "clusterer, parse, page = pickle.load(sys.stdin.buffer)\n"
-        "print(clusterer.predict(parse(page)))"
+        "print(clusterer.predict(clusterer.describe(parse(page))))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], input=work) == b"1\n"
 
@@ -151,6 +155,6 @@ def test_a_fitted_clusterer_predicts_in_another_process():
 @pytest.mark.parametrize("count", [0, 1, 5])
 def test_no_pages_one_page_and_blank_pages(count):
     blank = parse(Page("https://shop.test/", b""))
-    clusterer = MdlClusterer(sample_size=2).fit([blank] * count)
+    clusterer = fitted(MdlClusterer(sample_size=2), [blank] * count)
     assert clusterer.labels == [0] * count
-    assert clusterer.predict(blank) == (0 if count else None)
+    assert clusterer.predict(paths_of(blank)) == (0 if count else None)

@@ -1,0 +1,141 @@
+"""Pairs told only by their tags: `dl`, grids of `div` and `span`, and headings over their values."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import pairwise
+
+from extractors.auto.layouts.proposal import HAS_WORD, Proposer, is_set_as_label
+from extractors.document.outline import HEADINGS, Node, Run
+from extractors.document.text import BLOCKS
+
+Part = Node | Run
+
+_NEVER_ROWS = frozenset(("tr", "table", "tbody", "thead", "select", "button", "html"))
+MAX_PARTS = 400
+MAX_RUNS_BEFORE_LABEL = 4
+
+
+def sibling_proposals(proposer: Proposer) -> None:
+    for node in proposer.outline.nodes:
+        if not 1 < len(node.parts) <= MAX_PARTS or node.tag in _NEVER_ROWS:
+            continue
+        parts = [part for part in node.parts if _speaks(proposer, part)]
+        if len(parts) < 2:
+            continue
+        if any(part.tag in HEADINGS for part in parts[:-1]):
+            _under_headings(proposer, node, parts)
+            if len(parts) > 2:
+                parts = [part for part in parts if part.tag not in HEADINGS]
+        if len(parts) > 3 or node.tag == "dl":
+            _in_turn(proposer, node, parts)
+        if 1 < len(parts) <= 12 and node.tag not in ("dl", "ul", "ol"):
+            _as_one_pair(proposer, node, parts)
+        elif len(parts) == 2 and node.tag != "dl":
+            _as_one_pair(proposer, node, parts)
+
+
+def _speaks(proposer: Proposer, part: Part) -> bool:
+    if isinstance(part, Node) and part.hidden_by is part:
+        return False
+    if part.tag == "dd" or part.end - part.start > 1:
+        return True
+    return HAS_WORD.search(proposer.runs[part.start].text) is not None
+
+
+def _propose(
+    proposer: Proposer, layout: str, row: Node, label: Part, values: list[Part], is_flat: bool
+) -> None:
+    if (
+        not values
+        or label.end - 1 in proposer.label_runs
+        or not (text := proposer.label_text(label))
+    ):
+        return
+    start, end = values[0].start, values[-1].end
+    # A sign such as `$` or `%` beside the value belongs to it.
+    if layout == "after":
+        start, end = (start if is_flat else row.start), label.start
+    elif not is_flat and layout != "heading":
+        start, end = label.end, row.end
+    if start not in proposer.label_runs or label.tag == "dt":
+        proposer.propose(layout, row, text, label, range(start, end), is_flat=is_flat)
+
+
+def _as_one_pair(proposer: Proposer, row: Node, parts: list[Part]) -> None:
+    """A row that is one pair, read in both directions."""
+    first, *middle, last = parts
+    if first.tag not in HEADINGS and all(part.step != first.step for part in middle):
+        is_plain_row = not middle or (len(middle) == 1 and last.step != first.step)
+        if is_plain_row or is_set_as_label(proposer.runs[first.start], first):
+            _propose(proposer, "beside", _outermost(row), first, parts[1:], is_flat=False)
+    if last.start - row.start <= MAX_RUNS_BEFORE_LABEL and len(middle) <= 1:
+        _propose(proposer, "after", _outermost(row), last, parts[:-1], is_flat=False)
+
+
+def _outermost(row: Node) -> Node:
+    """Rows that each sit in a wrapper of their own are still rows of one container."""
+    while (
+        row.tag != "li"
+        and (above := row.parent)
+        and (above.start, above.end) == (row.start, row.end)
+    ):
+        row = above
+    return row
+
+
+def _in_turn(proposer: Proposer, container: Node, parts: list[Part]) -> None:
+    """Labels and values that follow one another in one container."""
+    kinds = [part.tag if part.tag in ("dt", "dd") else part.step for part in parts]
+    counts = Counter(kinds)
+    if len(counts) == 1:
+        _in_equal_cells(proposer, container)
+        return
+    for kind, count in counts.items():
+        places = [index for index, other in enumerate(kinds) if other == kind]
+        if kind != "dt" and (count < 2 or kind in ("dd", "#text") or "dt" in counts):
+            continue
+        if kind != "dt" and 2 * sum(b - a == 1 for a, b in pairwise(places)) >= count:
+            continue
+        for place, stop in pairwise([*places, len(parts)]):
+            values = parts[place + 1 : stop]
+            if stop == len(parts) and kind != "dt":
+                values = values[:1]
+            _propose(proposer, "beside", container, parts[place], values, is_flat=True)
+        if places == list(range(1, len(parts), 2)):
+            for place in places:
+                before = [parts[place - 1]]
+                _propose(proposer, "after", container, parts[place], before, is_flat=True)
+
+
+def _in_equal_cells(proposer: Proposer, container: Node) -> None:
+    """A grid of like cells pairs by position, so the empty ones count."""
+    nodes = {part.element: part for part in container.parts if isinstance(part, Node)}
+    if not nodes or container.tag in ("ul", "ol"):
+        return
+    tag = container.parts[0].tag
+    cells = [nodes.get(element) for element in container.element if element.tag == tag]
+    if (
+        len(cells) % 2 == 0
+        and tag in ("div", "span")
+        and all(c.end - c.start < 4 for c in cells[::2] if c)
+    ):
+        for label, value in zip(cells[::2], cells[1::2], strict=True):
+            if label and value and label.end - label.start == 1:
+                _propose(proposer, "grid", container, label, [value], is_flat=True)
+
+
+def _under_headings(proposer: Proposer, container: Node, parts: list[Part]) -> None:
+    """A heading's value is the block below it, or the loose lines up to the next block."""
+    is_flat = parts[0].tag not in HEADINGS or sum(part.tag in HEADINGS for part in parts) > 1
+    for index, heading in enumerate(parts[:-1]):
+        if heading.tag not in HEADINGS or heading.start <= proposer.title_at < heading.end:
+            continue
+        values = [parts[index + 1]]
+        for part in parts[index + 2 :]:
+            if part.tag in BLOCKS or values[0].tag in BLOCKS or part.start in proposer.label_runs:
+                break
+            values.append(part)
+        if values[0].tag not in HEADINGS or len(parts) == 2:
+            row = container if is_flat else _outermost(container)
+            _propose(proposer, "heading", row, heading, values, is_flat)

@@ -1,0 +1,139 @@
+"""Pairs in tables: heads beside their values, or above them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from extractors.auto.layouts.proposal import COLONS, HAS_WORD, Item, Proposal, Proposer
+from extractors.document.outline import BOLD, Node
+
+MAX_COLUMNS = 40
+
+
+@dataclass(slots=True)
+class _Cell:
+    node: Node | None  # None if the cell has no text
+    column: int
+    rows: int
+    columns: int
+
+
+def table_proposals(proposer: Proposer) -> None:
+    tables: dict[Node, list[Node]] = {}
+    for node in proposer.outline.nodes:
+        if node.tag == "tr" and node.parent:
+            table = next((n for n in node.lineage(4) if n.tag == "table"), node.parent)
+            tables.setdefault(table, []).append(node)
+    for table, rows in tables.items():
+        grid = _grid(rows)
+        has_column_heads = _propose_columns(proposer, table, grid)
+        _propose_rows(proposer, rows[has_column_heads:], grid[has_column_heads:])
+
+
+def _grid(rows: list[Node]) -> list[list[_Cell]]:
+    """Each row's own cells, with the column where each is displayed."""
+    grid = []
+    busy_until: dict[int, int] = {}
+    for number, row in enumerate(rows):
+        nodes = {part.element: part for part in row.parts if isinstance(part, Node)}
+        cells: list[_Cell] = []
+        column = 0
+        for element in row.element.iterchildren("td", "th"):
+            while busy_until.get(column, 0) > number:
+                column += 1
+            node = nodes.get(element)
+            if node is not None and node.hidden_by is node:
+                continue
+            cell = _Cell(node, column, _span(element.get("rowspan")), _span(element.get("colspan")))
+            for covered in range(column, column + cell.columns):
+                busy_until[covered] = number + cell.rows
+            cells.append(cell)
+            column += cell.columns
+        grid.append(cells)
+    return grid
+
+
+def _span(attribute: str | None) -> int:
+    digits = (attribute or "").strip()[:4]
+    return max(1, min(int(digits), 100)) if digits.isdecimal() else 1
+
+
+def _is_bold(proposer: Proposer, cell: _Cell) -> bool:
+    return cell.node is not None and bool(proposer.runs[cell.node.start].node.looks & BOLD)
+
+
+def _propose_columns(proposer: Proposer, table: Node, grid: list[list[_Cell]]) -> bool:
+    """One row of values under a row of heads. More rows than that are a list of other things.
+
+    Returns whether the first row is set as heads, and so is no pair itself.
+    """
+    full = [cells for cells in grid if sum(cell.node is not None for cell in cells) > 1]
+    if len(full) < 2:
+        return False
+    heads = [cell for cell in full[0] if cell.node]
+    is_set = all(_is_bold(proposer, c) for c in heads) and not all(
+        _is_bold(proposer, c) for c in full[1] if c.node
+    )
+    if len(full) == 2 and len(heads) <= MAX_COLUMNS and (is_set or len(heads) > 2):
+        labels = [proposer.label_text(cell.node) for cell in heads if cell.node]
+        below = {cell.column: cell.node for cell in full[1]}
+        for cell, label in zip(heads, labels, strict=True) if all(labels) else ():
+            if cell.node and label and (value := below.get(cell.column)):
+                values = range(value.start, value.end)
+                if made := proposer.propose(
+                    "column", table, label, cell.node, values, is_flat=True
+                ):
+                    made.start = value.start
+    return is_set and full[0] is grid[0]
+
+
+def _propose_rows(proposer: Proposer, rows: list[Node], grid: list[list[_Cell]]) -> None:
+    section: str | None = None
+    section_ends = len(rows)
+    spanning: Proposal | None = None
+    spans_until = 0
+    for number, (row, cells) in enumerate(zip(rows, grid, strict=True)):
+        cells = [cell for cell in cells if not _is_colon(proposer, cell)]
+        if number >= section_ends:
+            section, section_ends = None, len(rows)
+        if len(cells) == 1 and (only := cells[0].node):
+            if spanning and number < spans_until:
+                text = proposer.outline.text(only.start, only.end)
+                spanning.items.append(Item(text, only.start))
+                spanning.end = only.end
+            elif cells[0].columns > 1 or _is_bold(proposer, cells[0]):
+                section = proposer.label_text(only)
+            continue
+        if len(cells) % 2 and cells[0].rows > 1 and cells[0].node:
+            section, section_ends = proposer.label_text(cells[0].node), number + cells[0].rows
+            cells = cells[1:]
+        for head, value in _paired(cells):
+            if head.node is None or not (label := proposer.label_text(head.node)):
+                continue
+            if proposer.runs[head.node.end - 1].text[-1] in COLONS:
+                proposer.label_runs.update(range(head.node.start, head.node.end))
+            if value.node is not None:
+                values = range(value.node.start, value.node.end)
+                made = proposer.propose("row", row, label, head.node, values, section=section)
+                spanning, spans_until = made, number + head.rows
+
+
+def _is_colon(proposer: Proposer, cell: _Cell) -> bool:
+    node = cell.node
+    if node is None or node.end - node.start > 1:
+        return False
+    text = proposer.runs[node.start].text
+    return text[0] in COLONS and not HAS_WORD.search(text)
+
+
+def _paired(cells: list[_Cell]) -> list[tuple[_Cell, _Cell]]:
+    """Heads and values in turn. An odd count is made even by leaving out icons and spacers."""
+    if len(cells) % 2 or (cells and cells[0].node is None):
+        filled = [cell for cell in cells if cell.node]
+        if len(cells) == 5 and cells[2].node is None:
+            cells = cells[:2] + cells[3:]
+        elif len(filled) % 2 == 0:
+            cells = filled
+        else:
+            return []
+    return list(zip(cells[::2], cells[1::2], strict=True)) if len(cells) <= 6 else []

@@ -1,0 +1,167 @@
+"""Learning one domain's rules from a sample of its object pages and of its other pages."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeVar
+
+from extractors.auto import prices, titles
+from extractors.auto.embedded import machine_amount
+from extractors.auto.inferred_rules import learn_inferred_rules
+from extractors.auto.observation import Observation
+from extractors.auto.pair_rules import learn_pair_rules
+from extractors.auto.reading import DESCRIPTION_FLOOR, IMAGE_FLOOR, Reading, read_object
+from extractors.auto.tuning import TUNING
+from extractors.auto.voting import best, learn_weights
+from extractors.document.links import url_key
+from extractors.values.dates import decide_day_first
+from extractors.values.locales import local_currency, usual_decimal_sign
+from extractors.values.money import CODES
+from extractors.values.numbers import decide_decimal_sign
+from extractors.wrappers.wrapper import Conventions, Identity, Rules
+
+T = TypeVar("T", bound=Hashable)
+
+MAX_LANDMARKS = 20
+# A site may print one object in this many languages or categories; more is a shared default.
+MAX_COPIES = 12
+
+
+def learn_rules(
+    domain: str,
+    templates: Sequence[Sequence[Observation]],
+    others: Sequence[Observation],
+    names: Iterable[str],
+) -> Rules:
+    """`templates` has the sampled pages of each object template."""
+    pages = [page for template in templates for page in template]
+    rules = Rules(
+        title=learn_weights([p.titles for p in pages], titles.FLOOR, titles.CONSTANT_PENALTY),
+        price=learn_weights(
+            [p.amounts for p in pages], TUNING.price_floor, prices.CONSTANT_PENALTY
+        ),
+        description=learn_weights([p.unlabelled.descriptions for p in pages], DESCRIPTION_FLOOR, 9),
+        image=learn_weights([p.unlabelled.images for p in pages], IMAGE_FLOOR, 9),
+        shared_images=_shared([p.embedded.text("image") for p in pages]),
+        pairs=learn_pair_rules([p.proposals for p in pages], [p.proposals for p in others]),
+        landmarks=[_landmarks(template, others) for template in templates],
+        names=sorted(names),
+    )
+    rules.conventions = _conventions(domain, pages, others, rules)
+    readings = [read_object(page, rules) for page in pages]
+    rules.shared_codes = _shared([reading.value("sku") for reading in readings])
+    rules.inferred = learn_inferred_rules(
+        [(reading.loose, page.title_at) for page, reading in zip(pages, readings, strict=True)]
+    )
+    values = (fact.value for reading in readings for fact in reading.facts)
+    rules.conventions.day_first = decide_day_first(values, rules.conventions.language)
+    rules.usual = _usual(readings)
+    rules.identity = _identity(pages, readings, rules)
+    return rules
+
+
+def signs_of_object(reading: Reading) -> set[str]:
+    signs = {"price", "sku"} & reading.core.keys()
+    return signs | {"pairs" for fact in reading.facts if fact.source == "page"}
+
+
+def identity_key(identity: Identity, page: Observation, reading: Reading) -> str | None:
+    """What is equal for all the URLs of one object, or None if the page lacks it."""
+    if identity == "sku":
+        return reading.value("sku")
+    if identity == "canonical":
+        return page.canonical_url and url_key(page.canonical_url).partition("/")[2]
+    if identity == "title and image":
+        image = next(
+            (f.value for f in reading.facts if (f.label, f.source) == ("image", "inferred")), ""
+        )
+        return image and f"{reading.value('title')} {url_key(image).partition('/')[2]}"
+    return None
+
+
+def _commonest(items: Iterable[T | None]) -> T | None:
+    counts = Counter(item for item in items if item)
+    return max(sorted(counts, key=str), key=counts.__getitem__, default=None)
+
+
+def _shared(values: Sequence[str | None]) -> list[str]:
+    """Values that many objects have are the site's defaults."""
+    limit = max(TUNING.sibling_pages - 1, min(MAX_COPIES, len(values) * 0.8))
+    return sorted(value for value, n in Counter(values).items() if value and n > limit)
+
+
+def _conventions(
+    domain: str, pages: Sequence[Observation], others: Sequence[Observation], rules: Rules
+) -> Conventions:
+    language = _commonest(page.language for page in pages)
+    shown = [(p, won) for p in pages if (won := best(p.amounts, rules.price, TUNING.price_floor))]
+    amounts = [amount for page in (*pages, *others) for amount in page.amounts if amount.money.sign]
+    sign = decide_decimal_sign(won.money.digits for _, won in shown if won.is_verbatim)
+    sign = sign or decide_decimal_sign(a.money.digits for a in amounts if a.is_verbatim)
+    sign = sign or _sign_by_witness(shown) or _sign_of_whole_prices(shown)
+    currency = _commonest(page.embedded.text("currency") for page in pages)
+    currency = currency or _commonest(w.money.sign for _, w in shown if w.money.sign in CODES)
+    return Conventions(
+        language, sign or usual_decimal_sign(language), currency or local_currency(domain, language)
+    )
+
+
+def _sign_by_witness(shown: Sequence[tuple[Observation, prices.Amount]]) -> str | None:
+    """The reading of a printed `3.350` that the markup's price agrees with."""
+    return _commonest(
+        sign
+        for page, won in shown
+        for claim in page.embedded.prices[:1]
+        for sign in ".,"
+        if won.money.amount(".") != won.money.amount(",")
+        and won.money.amount(sign) == machine_amount(claim.text, None)
+    )
+
+
+def _sign_of_whole_prices(shown: Sequence[tuple[Observation, prices.Amount]]) -> str | None:
+    """Three digits after the only separator are thousands, so the decimal sign is the other."""
+    separators = (
+        won.money.digits[-4:-3] for _, won in shown if won.is_verbatim and won.money.scale == 1
+    )
+    return {".": ",", ",": "."}.get(_commonest(s for s in separators if s in (".", ",")) or "")
+
+
+def _landmarks(pages: Sequence[Observation], others: Sequence[Observation]) -> list[str]:
+    own = Counter(path for page in pages for path in page.paths)
+    foreign = Counter(path for page in others for path in page.paths)
+    steady = [path for path, count in own.items() if count >= 0.9 * len(pages)]
+    telling = sorted(path for path in steady if foreign[path] <= 0.1 * len(others))
+    return telling[:: len(telling) // MAX_LANDMARKS + 1]
+
+
+def _usual(readings: Sequence[Reading]) -> list[str]:
+    if len(readings) < 10:
+        return []
+    counts = Counter(sign for reading in readings for sign in signs_of_object(reading))
+    nearly_all = [sign for sign, count in counts.items() if count >= 0.8 * len(readings)]
+    # One missing part, such as the price of a sold car, does not unmake an object.
+    return sorted(nearly_all) if len(nearly_all) > 1 else []
+
+
+def _identity(pages: Sequence[Observation], readings: Sequence[Reading], rules: Rules) -> Identity:
+    """The first key that most pages have, and that only pages with the same figures share."""
+    identities: tuple[Identity, ...] = ("sku", "canonical", "title and image")
+    for identity in identities:
+        groups: dict[str, list[Reading]] = defaultdict(list)
+        for page, reading in zip(pages, readings, strict=True):
+            if (key := identity_key(identity, page, reading)) and key not in rules.shared_codes:
+                groups[key].append(reading)
+        copies = [group for group in groups.values() if len(group) > 1]
+        clashes = [group for group in copies if not _agree(group)]
+        is_common = 2 * sum(map(len, groups.values())) > len(pages)
+        if is_common and 4 * len(clashes) <= len(copies):
+            if identity != "title and image" or (copies and not clashes):
+                return identity
+    return "url"
+
+
+def _agree(copies: Sequence[Reading]) -> bool:
+    amounts = {(reading.value("currency"), reading.value("price")) for reading in copies}
+    one_price_each = len(amounts) == len({currency for currency, _ in amounts})
+    return len(copies) <= MAX_COPIES and one_price_each

@@ -1,0 +1,299 @@
+"""Which proposed pairs the site agrees with: labels recur and values vary, judged slot by slot."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from extractors.auto.layouts import Proposal
+from extractors.auto.tuning import TUNING
+from extractors.auto.zones import OWN
+from extractors.document.text import squash
+from extractors.values import words
+
+MAX_PAIRS_PER_PAGE = 2000
+# Longer text under a heading is a description, not a value.
+MAX_HEADED_CHARS = 120
+
+_KNOWN_LABELS = words.SKU_LABELS | words.GTIN_LABELS | words.BRAND_LABELS | words.STOCK_LABELS
+# Which reading wins where two overlap.
+_PRECEDENCE = {"column": 0, "row": 1, "beside": 2, "colon": 3, "after": 4, "grid": 5, "heading": 6}
+
+
+@dataclass
+class PairRule:
+    """A proven slot. Any label in it counts, except those in `skip`."""
+
+    confidence: float
+    labels: list[str]
+    skip: list[str] = field(default_factory=list)
+
+
+@dataclass
+class PairRules:
+    """`slots` is None where there were too few pages to learn from.
+
+    `shapes` lets the site's known labels be read in slots that learning never saw; `refused`
+    lists the slots that it saw and turned down. `tails` are links that end a value but are no
+    part of it.
+    """
+
+    slots: dict[str, PairRule] | None = None
+    shapes: dict[str, list[str]] = field(default_factory=dict)
+    refused: list[str] = field(default_factory=list)
+    tails: list[str] = field(default_factory=list)
+
+
+def learn_pair_rules(
+    pages: Sequence[Sequence[Proposal]], other_pages: Sequence[Sequence[Proposal]] = ()
+) -> PairRules:
+    """`other_pages` show no object, so what they share with the object pages is chrome."""
+    if len(pages) < TUNING.sibling_pages:
+        return PairRules()
+    slots: dict[str, _Slot] = defaultdict(_Slot)
+    for page, proposals in enumerate(pages):
+        for proposal in proposals:
+            slots[proposal.slot].add(page, proposal)
+    chrome = _chrome(other_pages)
+    rules = {name: rule for name, slot in slots.items() if (rule := slot.judge(chrome))}
+    _add_constant_neighbours(rules, slots, pages, chrome)
+    shapes: dict[str, set[str]] = defaultdict(set)
+    for name, rule in rules.items():
+        shapes[slots[name].proposals[0].shape].update(rule.labels)
+    known = {label for labels in shapes.values() for label in labels}
+    refused = [
+        name
+        for name, slot in slots.items()
+        if name not in rules
+        and known.intersection(slot.values)
+        and (len(slot.pages) >= TUNING.sibling_pages or slot.is_elsewhere)
+    ]
+    return PairRules(
+        dict(sorted(rules.items())),
+        {shape: sorted(labels) for shape, labels in sorted(shapes.items())},
+        sorted(refused),
+        sorted({tail for name in rules for tail in slots[name].constant_tails()}),
+    )
+
+
+def keep_pairs(proposals: Sequence[Proposal], rules: PairRules) -> list[tuple[Proposal, float]]:
+    """The page's pairs in page order, each fact once, with their confidence."""
+    repeated = _repeated_labels(proposals)
+    rated = []
+    for proposal in proposals:
+        if _fits_layout(proposal) and (proposal.slot, proposal.label) not in repeated:
+            if confidence := _confidence(proposal, rules):
+                rated.append((_without_tails(proposal, rules.tails), confidence))
+    kept = _without_overlaps(rated)
+    shown = {squash(p.label) for p, _ in kept if not p.is_hidden}
+    seen: set[tuple[str, str]] = set()
+    pairs = []
+    for proposal, confidence in kept:
+        label = squash(proposal.label)
+        fact = label, squash(proposal.value)
+        if fact not in seen and not (proposal.is_hidden and label in shown):
+            seen.add(fact)
+            pairs.append((proposal, confidence))
+    return pairs
+
+
+class _Slot:
+    def __init__(self) -> None:
+        self.proposals: list[Proposal] = []
+        self.pages: set[int] = set()
+        self.values: dict[str, dict[int, list[str]]] = defaultdict(dict)
+
+    def add(self, page: int, proposal: Proposal) -> None:
+        self.proposals.append(proposal)
+        self.pages.add(page)
+        self.values[proposal.label].setdefault(page, []).append(proposal.value)
+
+    @property
+    def is_elsewhere(self) -> bool:
+        """In cards, reviews or menus on most pages, and so also where a page has only one card."""
+        return 3 * sum(p.zone != OWN for p in self.proposals) > len(self.proposals)
+
+    def judge(self, chrome: set[tuple[str, str]]) -> PairRule | None:
+        if self.is_elsewhere:
+            return None
+        skip = {label for label in self.values if self.is_skipped(label, chrome)}
+        own = [p for p in self.proposals if p.label not in skip and _fits_layout(p)]
+        if 4 * len(own) < len(self.proposals) or not own:
+            return None
+        labels = Counter(p.label for p in own)
+        recurrence = sum(n for label, n in labels.items() if len(self.values[label]) > 1) / len(own)
+        varying = [label for label in labels if self.varies(label)]
+        if recurrence < TUNING.label_recurrence or not varying:
+            return None
+        layout = own[0].layout
+        # Read the wrong way round, a slot has more labels than values.
+        if layout not in ("colon", "row") and len(labels) >= len({p.value for p in own}):
+            return None
+        is_marked = 2 * sum(p.is_marked for p in own) > len(own)
+        in_company = 2 * sum(p.company > 1 for p in own) > len(own) and len(varying) > 1
+        is_known = any(_is_known(label) for label in varying)
+        if not (in_company or is_known or (is_marked and layout not in ("after", "grid"))):
+            return None
+        if layout not in ("colon", "row") and 2 * sum(p.is_label_linked for p in own) > len(own):
+            return None
+        skip |= {p.label for p in own if _is_boilerplate(p) and self.is_constant(p.label)}
+        if not in_company:
+            skip |= {
+                label for label in labels if len(self.values[label]) == 1 and layout != "colon"
+            }
+        support = len(self.pages) / (len(self.pages) + 1)
+        confidence = recurrence * support * (1.0 if is_marked and in_company else 0.9)
+        return PairRule(round(confidence, 2), sorted(labels.keys() - skip), sorted(skip))
+
+    def is_skipped(self, label: str, chrome: set[tuple[str, str]]) -> bool:
+        pages = self.values[label].values()
+        if 3 * sum(len(set(values)) > 1 for values in pages) > len(pages):
+            return True
+        first = self.proposals[0]
+        return (first.slot, label) in chrome
+
+    def varies(self, label: str) -> bool:
+        return len({values[0] for values in self.values[label].values()}) > 1
+
+    def is_constant(self, label: str) -> bool:
+        return len(self.values[label]) >= TUNING.sibling_pages and not self.varies(label)
+
+    def constant_tails(self) -> set[str]:
+        """Links such as "details" end many different values."""
+        heads: dict[str, set[str]] = defaultdict(set)
+        counts: Counter[tuple[str, str]] = Counter()
+        for proposal in self.proposals:
+            if tail := proposal.items[-1].tail:
+                heads[tail].add(proposal.value)
+                counts[proposal.label, tail] += 1
+        return {
+            tail
+            for (label, tail), count in counts.items()
+            if len(heads[tail]) > 2 and count > 0.6 * len(self.values[label])
+        }
+
+
+def _chrome(other_pages: Sequence[Sequence[Proposal]]) -> set[tuple[str, str]]:
+    counts = Counter(key for page in other_pages for key in {(p.slot, p.label) for p in page})
+    return {key for key, count in counts.items() if count > max(2, len(other_pages) / 2)}
+
+
+def _add_constant_neighbours(
+    rules: dict[str, PairRule],
+    slots: dict[str, _Slot],
+    pages: Sequence[Sequence[Proposal]],
+    chrome: set[tuple[str, str]],
+) -> None:
+    """A value that never varies is still a fact if it is set like a proven pair right beside it."""
+    beside: Counter[str] = Counter()
+    for proposals in pages:
+        proven = [p for p in proposals if p.slot in rules]
+        edges = {(p.layout, edge) for p in proven for edge in (p.start, p.end)}
+        for p in proposals:
+            if p.slot not in rules and p.is_marked and p.layout in ("colon", "row", "beside"):
+                is_beside = bool(edges & {(p.layout, p.start), (p.layout, p.end)})
+                beside[p.slot] += (is_beside or _is_known(p.label)) and not _is_boilerplate(p)
+    for name, count in beside.items():
+        slot = slots[name]
+        labels = [label for label in slot.values if not slot.is_skipped(label, chrome)]
+        if 2 * count > len(slot.proposals) and not slot.is_elsewhere:
+            if labels and all(map(slot.is_constant, labels)):
+                rules[name] = PairRule(0.6, sorted(labels), sorted(slot.values.keys() - labels))
+
+
+def _is_known(label: str) -> bool:
+    is_price = len(label) < 25 and words.PRICE.search(label.lower())
+    return squash(label) in _KNOWN_LABELS or bool(is_price)
+
+
+def _is_boilerplate(proposal: Proposal) -> bool:
+    """Said on every page alike, a link or a sentence is the site talking, not a fact."""
+    is_talk = proposal.is_value_linked or len(proposal.value) > 80
+    return (is_talk or proposal.layout == "heading") and not _is_known(proposal.label)
+
+
+def _fits_layout(proposal: Proposal) -> bool:
+    if proposal.layout == "heading":
+        return all(len(item.text) <= MAX_HEADED_CHARS for item in proposal.items)
+    return proposal.layout != "after" or len(proposal.value) <= 40
+
+
+def _repeated_labels(proposals: Sequence[Proposal]) -> set[tuple[str, str]]:
+    """A label that heads three different values in one slot belongs to a list of other things."""
+    values: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for proposal in proposals:
+        values[proposal.slot, proposal.label].add(proposal.value)
+    return {key for key, seen in values.items() if len(seen) > 2}
+
+
+def _confidence(proposal: Proposal, rules: PairRules) -> float:
+    if rules.slots is None:
+        return _confidence_alone(proposal)
+    if rule := rules.slots.get(proposal.slot):
+        return 0.0 if proposal.label in rule.skip else rule.confidence
+    if proposal.zone != OWN or proposal.slot in rules.refused:
+        return 0.0
+    if proposal.label in rules.shapes.get(proposal.shape, ()):
+        return 0.6
+    is_known = any(proposal.label in labels for labels in rules.shapes.values())
+    is_set = proposal.is_marked and proposal.company > 1 and not proposal.is_hidden
+    return 0.5 if is_known and is_set and proposal.layout != "after" else 0.0
+
+
+def _confidence_alone(proposal: Proposal) -> float:
+    """With no other page to ask, only what is plainly set as a pair counts."""
+    if proposal.zone != OWN or proposal.layout in ("after", "grid", "heading"):
+        return 0.0
+    if len(proposal.value) > 200 or (proposal.is_label_linked and proposal.layout != "row"):
+        return 0.0
+    if proposal.is_hidden and proposal.company < 3:
+        return 0.0
+    if proposal.layout == "colon":
+        return 0.5 if proposal.company > 1 or proposal.label.count(" ") < 3 else 0.0
+    if proposal.company > 1 and (proposal.is_marked or proposal.layout == "row"):
+        return 0.5
+    is_plain_grid = proposal.company > 2 and proposal.layout == "beside"
+    return (
+        0.4
+        if _is_known(proposal.label) or (is_plain_grid and not proposal.is_value_linked)
+        else 0.0
+    )
+
+
+def _without_tails(proposal: Proposal, tails: list[str]) -> Proposal:
+    last = proposal.items[-1]
+    if not last.tail or last.tail not in tails:
+        return proposal
+    text = last.text[: last.text.rfind(last.tail)].rstrip(" ([-–|,")
+    return replace(proposal, items=[*proposal.items[:-1], replace(last, text=text or last.text)])
+
+
+def _without_overlaps(rated: list[tuple[Proposal, float]]) -> list[tuple[Proposal, float]]:
+    """Each run serves one reading. A label over several other pairs becomes their section."""
+    rated.sort(key=lambda entry: (entry[0].start, -entry[0].end))
+    outer: set[int] = set()
+    for index, (proposal, _) in enumerate(rated):
+        inner = []
+        for other, _ in rated[index + 1 :] if proposal.end - proposal.start > 2 else ():
+            if other.start >= proposal.end:
+                break
+            if other.start > proposal.start and other.end <= proposal.end:
+                inner.append(other)
+        covered = len({at for other in inner for at in range(other.start, other.end)})
+        is_mostly_pairs = len(inner) > 1 and 2 * covered >= proposal.end - proposal.start
+        if is_mostly_pairs or (inner and proposal.layout == "heading"):
+            outer.add(index)
+            for other in inner:
+                other.section = proposal.label
+    taken: dict[int, str] = {}
+    kept = []
+    ranked = [entry for index, entry in enumerate(rated) if index not in outer]
+    ranked.sort(key=lambda entry: (-round(entry[1] * 3), _PRECEDENCE[entry[0].layout]))
+    for proposal, confidence in ranked:
+        span = range(proposal.start, proposal.end)
+        # Several `Label: value` pairs may share one run.
+        if all(taken.get(at, proposal.slot) == proposal.slot for at in span):
+            taken.update(dict.fromkeys(span, proposal.slot))
+            kept.append((proposal, confidence))
+    return sorted(kept, key=lambda entry: entry[0].start)

@@ -1,0 +1,243 @@
+"""The amounts on a page, each scored for being the object's current price."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+
+from extractors.auto.embedded import Embedded, machine_amount
+from extractors.auto.voting import Candidate
+from extractors.auto.zones import ASIDE, CARD
+from extractors.document.outline import BOLD, CONTROL, LINK, STRUCK, Node, Outline, Run, style_names
+from extractors.values import words
+from extractors.values.money import Money, find_money
+
+CONSTANT_PENALTY = 2.5
+MAX_LINE_CHARS = 300
+# How many runs apart a current and a regular price may stand.
+REGULAR_PRICE_REACH = 14
+
+_DIGIT = re.compile(r"\d")
+_CENTS = re.compile(r"([.,]?) ?(\d\d)(\D{0,4})")
+_ENDS_IN_WHOLE_AMOUNT = re.compile(r"(?<![\d.,])(\d+(?:[., ]\d{3})*) ?([.,]?|[€$£])$")
+_CURRENT_NAMES = re.compile(r"sale|special|final|current|now|our_?-?price|new|actual|deal|selling")
+_FORMER_NAMES = re.compile(
+    r"(?<![a-z])(?:old|was|rrp|before)|regular|list_?-?price|compare|original|previous|retail|cross"
+)
+_OTHER_NAMES = re.compile(
+    r"ship|deliver|sav(?:e|ing)|instal|total|financ|per-?unit|unit-?price|fee"
+)
+
+
+@dataclass(slots=True)
+class Amount(Candidate):
+    """`is_former` marks a struck-out or list price. `is_verbatim` is false for joined-up cents."""
+
+    money: Money
+    unit: str | None
+    is_former: bool
+    is_verbatim: bool
+
+
+def price_candidates(
+    outline: Outline, zones: bytearray, title_at: int, embedded: Embedded, known: Container[str]
+) -> list[Amount]:
+    claimed = {machine_amount(claim.text, None) for claim in embedded.prices}
+    amounts = []
+    for runs in _lines_with_digits(outline):
+        text, offsets, is_verbatim = _line_text(runs)
+        if len(text) > MAX_LINE_CHARS:
+            continue
+        found = list(find_money(text)) or list(find_money(text, len(text) <= 40))
+        for index, money in enumerate(found):
+            covered = [r for r, at in zip(runs, offsets, strict=True) if at < money.end]
+            covered = covered[sum(at <= money.start for at in offsets) - 1 :]
+            before = text[found[index - 1].end if index else 0 : money.start].strip()
+            after = text[money.end : found[index + 1].start if index + 1 < len(found) else None]
+            if not before and not index and runs[0].start:
+                before = _label_above(outline, runs[0])
+            amount = _amount(covered, money, before[-40:].lower(), after, is_verbatim)
+            value = money.amount(None)
+            is_claimed = value in claimed
+            if not value or (
+                money.sign is None and not _may_be_bare(amount, after, is_claimed, known)
+            ):
+                continue
+            amount.score += 3.0 * is_claimed + _place_score(outline, zones, title_at, amount)
+            amount.score -= 1.5 * (len(text) > 80) + 1.0 * (money.sign is None)
+            amounts.append(amount)
+    _compare_within_page(amounts, title_at)
+    return amounts
+
+
+def regular_price(amounts: list[Amount], price: Amount, decimal_sign: str | None) -> Amount | None:
+    """The nearest struck-out or list price that is higher than the current one."""
+    current = price.money.amount(decimal_sign) or Decimal(0)
+    near = [
+        amount
+        for amount in amounts
+        if amount.is_former
+        and abs(amount.start - price.start) <= REGULAR_PRICE_REACH
+        and (amount.money.amount(decimal_sign) or 0) > current
+    ]
+    return min(near, key=lambda amount: abs(amount.start - price.start), default=None)
+
+
+def _lines_with_digits(outline: Outline) -> Iterator[list[Run]]:
+    """Lines, except that a lone currency sign or cents in a block of their own stay with the amount."""
+    line: list[Run] = []
+    for run in outline.runs:
+        if line:
+            last = line[-1]
+            is_fragment = _is_sign(last.text) and len(line) == 1
+            is_fragment |= last.text[-1] in "0123456789,." and _is_tail(run, last)
+            if (run.line != last.line and not is_fragment) or (
+                run.node.hidden_by is not last.node.hidden_by
+            ):
+                if any(_DIGIT.search(run.text) for run in line):
+                    yield line
+                line = []
+        line.append(run)
+    if any(_DIGIT.search(run.text) for run in line):
+        yield line
+
+
+def _is_sign(text: str) -> bool:
+    return len(text) <= 3 and _reads_as_sign(text)
+
+
+@lru_cache(maxsize=1024)
+def _reads_as_sign(text: str) -> bool:
+    return not _DIGIT.search(text) and any(find_money(f"{text}100 {text}"))
+
+
+def _is_tail(run: Run, last: Run) -> bool:
+    if len(run.text) > 3 or not (_CENTS.fullmatch(run.text) or _is_sign(run.text)):
+        return False
+    return _common_node([last, run]).end - last.start <= 4 and _price_style(run.node)[0]
+
+
+def _line_text(runs: list[Run]) -> tuple[str, list[int], bool]:
+    """The line, where each run starts in it, and whether it is as printed."""
+    text, offsets, is_verbatim = "", [], True
+    for run in runs:
+        piece = run.text if run.is_glued or not text else f" {run.text}"
+        cents = _CENTS.fullmatch(run.text) if text else None
+        whole = _ENDS_IN_WHOLE_AMOUNT.search(text[-24:]) if cents else None
+        if cents and whole and (run.is_glued or run.node.tag == "sup" or _price_style(run.node)[0]):
+            sign = whole[2] if whole[2] in ("€", "$", "£") else ""
+            point = "," if "." in whole[1] else "."
+            is_verbatim = False
+            text = text[: len(text) - len(whole[0])] + whole[1]
+            piece = f"{point}{cents[2]}{sign}{cents[3]}"
+        elif run.is_glued and text[-1:].isalnum():
+            piece = f" {piece}"
+        offsets.append(len(text) + piece.startswith(" "))
+        text += piece
+    return text, offsets, is_verbatim
+
+
+def _label_above(outline: Outline, first: Run) -> str:
+    """The cell or short line before, when the two stand together."""
+    previous = outline.runs[first.start - 1]
+    if len(previous.text) > 30 or _DIGIT.search(previous.text):
+        return ""
+    common = _common_node([previous, first])
+    if previous.text.endswith(":") or common.tag in ("tr", "dl"):
+        return previous.text
+    if previous.start - common.start <= 1 and common.end - common.start <= 8:
+        return outline.text(common.start, first.start)
+    return ""
+
+
+def _common_node(runs: list[Run]) -> Node:
+    return next(node for node in runs[0].node.lineage() if node.holds(runs[-1].start))
+
+
+def _amount(runs: list[Run], money: Money, before: str, after: str, is_verbatim: bool) -> Amount:
+    node = _common_node(runs)
+    digits = next((run.node for run in runs if _DIGIT.search(run.text)), node)
+    is_priced, is_current, is_former, is_other = _price_style(digits)
+    is_struck = bool(digits.looks & STRUCK)
+    says_former = bool(words.FORMER_PRICE.search(before))
+    says_price = bool(words.PRICE.search(before))
+    says_other = bool(words.OTHER_AMOUNT.search(before) or before.endswith(("-", "+", "−")))
+    unit = words.PER_UNIT.match(after)
+    score = (
+        2.0 * is_priced
+        + 1.5 * (says_price and not says_former)
+        + 0.7 * is_current
+        + 0.5 * bool(digits.looks & BOLD)
+        + 1.0 * (len(after.strip()) <= 12 and (len(before) <= 12 or says_price))
+        - 1.2 * (is_former and not is_current)
+        - 2.0 * says_former
+        - 5.0 * is_struck
+        - 1.5 * is_other
+        - 3.0 * says_other
+        - 1.0 * bool(words.OTHER_AMOUNT.search(after[:12].lower()))
+        - 1.0 * bool(unit)
+        - 2.0 * bool(digits.looks & CONTROL)
+        - 1.0 * bool(digits.looks & LINK)
+    )
+    label = before if len(before) <= 30 and not _DIGIT.search(before) else ""
+    return Amount(
+        slot=f"{node.path} after '{label}'" if label else node.path,
+        text=f"{money.digits} {money.sign or ''}".strip(),
+        score=score,
+        start=runs[0].start,
+        end=runs[-1].end,
+        money=money,
+        unit=unit[0].strip() if unit else None,
+        is_former=is_struck or says_former or is_former,
+        is_verbatim=is_verbatim,
+    )
+
+
+def _may_be_bare(amount: Amount, after: str, is_claimed: bool, known: Container[str]) -> bool:
+    """A number with no currency needs the markup, a label or a style to call it a price."""
+    if after.strip() and not amount.unit and not (is_claimed and len(after) < 8):
+        return False
+    return is_claimed or amount.score >= 2.5 or amount.slot in known
+
+
+def _price_style(node: Node) -> tuple[bool, bool, bool, bool]:
+    """Whether the nearest styles speak of a price, a current one, a former one or another amount."""
+    near = [n for n in node.lineage(4) if n is node or n.end - n.start <= 12]
+    own = [n for n in near if n.end - n.start <= max(4, node.end - node.start)]
+    return _read_styles(" ".join(map(style_names, near)), " ".join(map(style_names, own)))
+
+
+@lru_cache(maxsize=4096)
+def _read_styles(near: str, own: str) -> tuple[bool, bool, bool, bool]:
+    return (
+        bool(words.PRICE.search(near.replace("_", " ")) or "amount" in near or "money" in near),
+        bool(_CURRENT_NAMES.search(own)),
+        bool(_FORMER_NAMES.search(own)),
+        bool(_OTHER_NAMES.search(own)),
+    )
+
+
+def _place_score(outline: Outline, zones: bytearray, title_at: int, amount: Amount) -> float:
+    distance = amount.start - title_at
+    score = -0.6 * math.log2(1 + (distance / 15 if distance >= 0 else -distance / 4))
+    hider = outline.runs[amount.start].node.hidden_by
+    if hider is not None and not hider.holds(title_at):
+        score -= 2.0
+    return score - {CARD: 5.0, ASIDE: 4.0}.get(zones[amount.start], 0.0)
+
+
+def _compare_within_page(amounts: list[Amount], title_at: int) -> None:
+    """A slot with many different amounts is a list. Of likely amounts, the first is likeliest."""
+    by_slot: dict[str, set[str]] = defaultdict(set)
+    for amount in amounts:
+        by_slot[amount.slot].add(amount.text)
+    for amount in amounts:
+        amount.score -= 1.5 * (len(by_slot[amount.slot]) > 2)
+    first = next((a for a in amounts if a.start >= title_at and a.score > 0), None)
+    if first is not None:
+        first.score += 1.0

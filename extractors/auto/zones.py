@@ -1,0 +1,127 @@
+"""The parts of a page that are about something else: cards of other things, menus, reviews."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+from extractors.document.links import base_url, resolve, url_key
+from extractors.document.outline import HEADING, Node, Outline
+
+OWN, CARD, ASIDE = 0, 1, 2
+MAX_CARD_RUNS = 80
+
+_ASIDE_NAMES = re.compile(
+    r"(?<![a-z])(?:reviews?(?![a-z]*-?(?:count|tab))|comments?|related|similar|recommend\w*|recently"
+    r"|up-?sells?|cross-?sells?|mini-?cart|newsletter|cookies?|calculator|testimonials?|breadcrumbs?"
+    r"|navbar|mega-?menu|modal|popup)(?![a-z])|(?:^|\s)(?:(?:site|page|main)[-_])?(?:footer|menu)(?:\s|$)"
+)
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_NOT_A_PAGE = re.compile(
+    r"^(?:#|javascript:|mailto:|tel:)|\.(?:jpe?g|png|gif|webp|pdf)(?:\?|$)", re.I
+)
+
+
+@dataclass(slots=True)
+class Card:
+    """One of several like blocks that each sum up and link to another page."""
+
+    target: str
+    slot: str
+    text: str
+    has_image: bool
+
+
+def find_zones(outline: Outline, title_at: int) -> tuple[bytearray, list[Card]]:
+    """Each run's zone, and the cards. Whatever holds the title is the page's own."""
+    zones = bytearray(len(outline.runs))
+    for node in outline.nodes:
+        if not node.holds(title_at) and _is_aside(node):
+            zones[node.start : node.end] = bytes([ASIDE]) * (node.end - node.start)
+    base = base_url(outline.document)
+    cards: dict[tuple[int, str], Card] = {}
+    for root, href in _card_roots(outline, title_at):
+        if target := resolve(base, href):
+            text = outline.text(root.start, root.end)[:500]
+            slot = f"{root.parent.step if root.parent else ''}/{root.step}"
+            cards[root.start, target] = Card(url_key(target), slot, text, root.images > 0)
+        for position in range(root.start, root.end):
+            zones[position] = zones[position] or CARD
+    return zones, list(cards.values())
+
+
+def _is_aside(node: Node) -> bool:
+    if node.tag == "nav":
+        return True
+    if node.tag == "footer":
+        return not any(n.tag in ("article", "main") for n in node.lineage())
+    if node.end - node.start < 2 or node.depth <= 2:
+        return False
+    return _sounds_aside(node.element.get("id"), node.element.get("class"))
+
+
+@lru_cache(maxsize=8192)
+def _sounds_aside(identity: str | None, classes: str | None) -> bool:
+    names = _CAMEL_HUMP.sub("-", f"{identity or ''} {classes or ''}").lower()
+    return _ASIDE_NAMES.search(names) is not None
+
+
+def _card_roots(outline: Outline, title_at: int) -> list[tuple[Node, str]]:
+    """Links that stand alike but lead apart each own the widest block that holds no other."""
+    groups: dict[tuple[str, str, int], list[tuple[Node, str]]] = defaultdict(list)
+    for link in outline.links:
+        href = link.element.get("href", "")
+        if link.parent and href and not _NOT_A_PAGE.search(href):
+            above = link.parent.tag if link.parent.tag == "li" else link.parent.step
+            groups[link.step, above, link.depth].append((link, href))
+    roots: list[tuple[Node, str]] = []
+    for group in groups.values():
+        if len(group) < 2:
+            continue
+        owners: dict[Node, str | None] = {}
+        for link, href in group:
+            for node in link.lineage():
+                if node in owners and owners[node] in (href, None):
+                    break
+                owners[node] = None if node in owners else href
+        blocks: dict[Node, Node] = {}
+        for link, href in group:
+            root = link
+            while root.parent and owners[root.parent] == href and not root.parent.holds(title_at):
+                root = root.parent
+            if root.end - root.start <= MAX_CARD_RUNS and not root.holds(title_at):
+                blocks.setdefault(root, link)
+        roots += _alike_cards(outline, blocks)
+    return roots
+
+
+def _alike_cards(outline: Outline, blocks: dict[Node, Node]) -> list[tuple[Node, str]]:
+    runs = outline.runs
+    blocks = {
+        root: link for root, link in blocks.items() if root.end - root.start > 1 or root.images
+    }
+    texts = [outline.text(link.start, link.end) for link in blocks.values()]
+    says_the_same = len(set(texts)) == 1
+    families: dict[tuple[str, int], list[tuple[Node, Node, set[str]]]] = defaultdict(list)
+    for root, link in blocks.items():
+        size = root.end - root.start
+        # A row of facts may hold a link too, but there the label comes first and is no link.
+        leads = (
+            link.start == root.start or says_the_same or runs[link.start - 1].node.looks & HEADING
+        )
+        is_named = link.end > link.start and runs[link.start].node.looks & HEADING
+        has_lines = size > 1 and runs[root.start].line != runs[root.end - 1].line
+        if size and (
+            link.images or is_named or (root.images and size > 2) or (leads and has_lines)
+        ):
+            steps = {run.node.step for run in runs[root.start : root.end]}
+            families[root.tag, root.depth].append((root, link, steps))
+    cards = []
+    for family in families.values():
+        for index, (root, link, steps) in enumerate(family):
+            neighbours = family[max(0, index - 2) : index] + family[index + 1 : index + 3]
+            if any(2 * len(steps & other) >= len(steps | other) for _, _, other in neighbours):
+                cards.append((root, link.element.get("href", "")))
+    return cards

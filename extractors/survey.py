@@ -1,0 +1,112 @@
+"""The first stage: a site's templates, and which of them show objects."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from extractors.auto.evidence import Evidence, gather_evidence
+from extractors.auto.observation import Observation, observe
+from extractors.auto.selection import Choice, choose_templates
+from extractors.clustering import CLUSTERERS
+from extractors.clustering.grouping import Glance, group_pages
+from extractors.corrections import Corrections
+from extractors.document import Document
+from extractors.document.links import url_key
+from extractors.document.outline import Outline
+from extractors.errors import InputError
+from extractors.options import Options
+from extractors.parallel import PageRunner
+from extractors.sampling import by_domain, sample
+
+PAGES_PER_TEMPLATE = 16
+# The smallest templates past this many are judged by one page each.
+FULLY_SAMPLED_TEMPLATES = 40
+
+_HOME_PAGE = re.compile(r"[^/]*/(?:[a-z]{2}/)?(?:(?:index|home|default)\.\w+)?|.*/index\.html?")
+
+
+@dataclass
+class Template:
+    template_id: str
+    urls: list[str]
+    choice: Choice
+
+
+@dataclass
+class Survey:
+    """`names` are each domain's stable ids and classes."""
+
+    templates: list[Template] = field(default_factory=list)
+    glances: dict[str, Glance] = field(default_factory=dict)
+    names: dict[str, list[str]] = field(default_factory=dict)
+
+    def verdicts(self, corrections: Corrections) -> dict[str, tuple[str, bool, str | None]]:
+        """For each URL: its template, whether it shows an object, and any reason of its own."""
+        return {
+            url: (
+                template.template_id,
+                *(corrections.verdict(url) or (template.choice.is_object, None)),
+            )
+            for template in self.templates
+            for url in template.urls
+        }
+
+
+def survey_site(runner: PageRunner, options: Options) -> Survey:
+    """`runner` reports its progress for the pass over all pages only."""
+    survey = Survey()
+    found: list[tuple[list[str], Choice]] = []
+    for domain, urls in by_domain(runner.pages.urls).items():
+        grouping = group_pages(runner, urls, CLUSTERERS[options.clusterer])
+        clusters = sorted(grouping.clusters, key=lambda cluster: (-len(cluster), cluster[0]))
+        samples = _observe_samples(
+            PageRunner(runner.pages, runner.workers), clusters, grouping.names
+        )
+        evidence = gather_evidence(clusters, samples, grouping.glances)
+        found += zip(clusters, choose_templates(evidence, _is_picked(urls, evidence)), strict=True)
+        survey.glances |= grouping.glances
+        survey.names[domain] = sorted(grouping.names)
+    found.sort(key=lambda entry: (-len(entry[0]), entry[0][0]))
+    survey.templates = [Template(f"t{n}", *entry) for n, entry in enumerate(found, 1)]
+    _apply_examples(survey.templates, options.corrections)
+    return survey
+
+
+def observe_page(names: frozenset[str], document: Document) -> Observation:
+    return observe(Outline(document, names))
+
+
+def _observe_samples(
+    runner: PageRunner, clusters: Sequence[Sequence[str]], names: set[str]
+) -> list[list[Observation]]:
+    chosen = [
+        sample(cluster, PAGES_PER_TEMPLATE if rank < FULLY_SAMPLED_TEMPLATES else 1)
+        for rank, cluster in enumerate(clusters)
+    ]
+    outcomes = runner.map(partial(observe_page, frozenset(names)), [u for c in chosen for u in c])
+    seen = {outcome.url: outcome.result for outcome in outcomes if outcome.result}
+    return [[seen[url] for url in urls if url in seen] for urls in chosen]
+
+
+def _is_picked(urls: Sequence[str], evidence: Sequence[Evidence]) -> bool:
+    """Whether someone picked these pages out, rather than saved a site with its home and lists."""
+    has_lists = any(e.signals.get("lists", 0) > 0.5 and e.signals["cards"] > 0.5 for e in evidence)
+    return not has_lists and not any(_HOME_PAGE.fullmatch(url_key(url)) for url in urls)
+
+
+def _apply_examples(templates: Sequence[Template], corrections: Corrections) -> None:
+    if not (corrections.pin_examples or corrections.exclude_examples):
+        return
+    keys = {url_key(url): template for template in templates for url in template.urls}
+    homes = {f"/{key.partition('/')[2]}": template for key, template in keys.items()} | keys
+    for is_object, verb, examples in (
+        (True, "Objects: pinned", corrections.pin_examples),
+        (False, "Not objects: excluded", corrections.exclude_examples),
+    ):
+        for example in examples:
+            if (template := homes.get(url_key(example))) is None:
+                raise InputError(f"the example {example} is not among the site's pages")
+            template.choice = Choice(is_object, 1.0, f"{verb} by the example {example}.")

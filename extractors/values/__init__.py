@@ -1,0 +1,1 @@
+"""Text to typed values: numbers, money, dates and stock."""

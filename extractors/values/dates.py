@@ -1,0 +1,74 @@
+"""Values that are one calendar day."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from datetime import date
+from functools import lru_cache
+
+from extractors.values.locales import locale_of
+
+_TIME = r"(?:[T, ]+\d\d?:\d\d.{0,20})?"
+_YEAR_FIRST = re.compile(rf"(\d{{4}}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)[日일.]?{_TIME}")
+_YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}){_TIME}")
+_DAY = r"(\d\d?)(?:st|nd|rd|th|er|\.)?"
+_WORDY = re.compile(
+    rf"(?:[^\W\d]+,? )??(?:{_DAY}[ -](?:de |of )?([^\W\d]+)\.?|([^\W\d]+)\.? {_DAY})"
+    rf",?[ -](?:de )?(\d{{4}})(?: ?[гр]\.?)?{_TIME}"
+)
+
+
+def read_date(text: str, language: str | None, day_first: bool | None) -> date | None:
+    """None unless the whole text is a day. `03/04/2024` needs `day_first` to be known."""
+    if len(text) > 50:
+        return None
+    if found := _YEAR_FIRST.fullmatch(text):
+        year, month, day = map(int, found.groups())
+    elif found := _YEAR_LAST.fullmatch(text):
+        order = _evident_day_first(found)
+        if (order := day_first if order is None else order) is None:
+            return None
+        first, second, year = int(found[1]), int(found[3]), int(found[4])
+        day, month = (first, second) if order else (second, first)
+    elif found := _WORDY.fullmatch(text):
+        month = _months(language).get((found[2] or found[3]).lower(), 0)
+        day, year = int(found[1] or found[4]), int(found[5])
+    else:
+        return None
+    try:
+        return date(year, month, day)
+    except ValueError:
+        return None
+
+
+def decide_day_first(texts: Iterable[str], language: str | None) -> bool | None:
+    """The site's order, from dates that can be read one way only, else from its locale."""
+    found = filter(None, map(_YEAR_LAST.fullmatch, texts))
+    orders = {_evident_day_first(date) for date in found if date[1] != date[3]} - {None}
+    if orders:
+        return orders.pop() if len(orders) == 1 else None
+    locale = locale_of(language)
+    # English alone does not say which side of the Atlantic it is from.
+    if locale is None or (locale.language == "en" and locale.territory is None):
+        return None
+    pattern: str = locale.date_formats["short"].pattern
+    return pattern.find("d") < pattern.find("M")
+
+
+def _evident_day_first(found: re.Match[str]) -> bool | None:
+    first, second = int(found[1]), int(found[3])
+    if second > 12:
+        return False
+    return True if first > 12 or first == second or found[2] == "." else None
+
+
+@lru_cache(maxsize=32)
+def _months(language: str | None) -> dict[str, int]:
+    months = {"sept": 9}
+    for locale in filter(None, (locale_of("en"), locale_of(language))):
+        for context in ("format", "stand-alone"):
+            for width in ("wide", "abbreviated"):
+                for number, name in locale.months[context][width].items():
+                    months[name.lower().rstrip(".")] = number
+    return months

@@ -1,0 +1,5 @@
+"""The learned rules: how they are stored, learned and applied."""
+
+from extractors.wrappers.wrapper import Wrapper
+
+__all__ = ["Wrapper"]

@@ -1,0 +1,66 @@
+"""The second stage: a wrapper from a sample of the object pages."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+
+from extractors.auto.learning import learn_rules
+from extractors.auto.observation import Observation, observe
+from extractors.auto.reading import Reading, read_object
+from extractors.corrections import AddedField, Corrections
+from extractors.document import Document
+from extractors.document.outline import Outline
+from extractors.parallel import PageRunner
+from extractors.sampling import domain_of, sample
+from extractors.wrappers.correcting import Added, add_fields, read_added
+from extractors.wrappers.fields import core_fields, learn_fields
+from extractors.wrappers.wrapper import Conventions, Wrapper
+
+OBJECT_PAGES = 200
+# However small a template's share, it is learned from this many pages if it has them.
+PAGES_PER_TEMPLATE = 12
+OTHER_PAGES = 30
+
+
+def learn(
+    runner: PageRunner,
+    verdicts: Iterable[tuple[str, str, bool]],
+    names: Mapping[str, Sequence[str]],
+    corrections: Corrections,
+) -> Wrapper:
+    """`verdicts` has each page's URL, template and whether it shows an object."""
+    objects: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    others: dict[str, list[str]] = defaultdict(list)
+    for url, template_id, is_object in sorted(verdicts):
+        domain = domain_of(url)
+        (objects[domain][template_id] if is_object else others[domain]).append(url)
+    wrapper = Wrapper()
+    readings: list[tuple[Reading, Conventions]] = []
+    for domain, templates in sorted(objects.items()):
+        total = sum(map(len, templates.values()))
+        samples = [
+            sample(urls, max(PAGES_PER_TEMPLATE, OBJECT_PAGES * len(urls) // total))
+            for urls in templates.values()
+        ]
+        other_urls = sample(others[domain], OTHER_PAGES)
+        work = partial(_observe, frozenset(names[domain]), corrections.add)
+        outcomes = runner.map(work, [*other_urls, *(url for urls in samples for url in urls)])
+        seen = {outcome.url: outcome.result for outcome in outcomes if outcome.result}
+        observed = [[seen[url][0] for url in urls if url in seen] for urls in samples]
+        other_pages = [seen[url][0] for url in other_urls if url in seen]
+        rules = wrapper.domains[domain] = learn_rules(domain, observed, other_pages, names[domain])
+        for page in (page for template in observed for page in template):
+            reading = read_object(page, rules)
+            add_fields(reading, seen[page.url][1], rules.conventions)
+            readings.append((reading, rules.conventions))
+    wrapper.fields = learn_fields(readings)
+    wrapper.core = core_fields([reading for reading, _ in readings])
+    return wrapper
+
+
+def _observe(
+    names: frozenset[str], added: Sequence[AddedField], document: Document
+) -> tuple[Observation, Added]:
+    return observe(Outline(document, names)), read_added(document, added)

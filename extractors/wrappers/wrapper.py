@@ -1,0 +1,107 @@
+"""A wrapper as plain data, and its JSON form."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from extractors.auto.inferred_rules import InferredRules
+from extractors.auto.pair_rules import PairRules
+from extractors.errors import InputError
+from extractors.sampling import domain_of
+
+if TYPE_CHECKING:
+    import polars as pl
+
+FORMAT = 1
+
+LabelSource = Literal["page", "markup", "inferred"]
+FieldType = Literal["text", "number", "date", "list"]
+Identity = Literal["sku", "canonical", "title and image", "url"]
+
+
+@dataclass
+class Conventions:
+    """How a site writes its values. None means that nothing on the site tells."""
+
+    language: str | None = None
+    decimal_sign: str | None = None
+    currency: str | None = None
+    day_first: bool | None = None
+
+
+@dataclass
+class Rules:
+    """What was learned of one domain. `title` to `image` give slots a weight.
+
+    `landmarks` has, for each object template, paths that its pages have and other pages lack.
+    `usual` names what nearly every object has: a page with none of it shows no object.
+    """
+
+    conventions: Conventions = field(default_factory=Conventions)
+    identity: Identity = "url"
+    title: dict[str, float] = field(default_factory=dict)
+    price: dict[str, float] = field(default_factory=dict)
+    description: dict[str, float] = field(default_factory=dict)
+    image: dict[str, float] = field(default_factory=dict)
+    shared_images: list[str] = field(default_factory=list)
+    shared_codes: list[str] = field(default_factory=list)
+    pairs: PairRules = field(default_factory=PairRules)
+    inferred: InferredRules = field(default_factory=lambda: InferredRules([], []))
+    usual: list[str] = field(default_factory=list)
+    landmarks: list[list[str]] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Field:
+    """A column of the site's wide table. `coverage` is the share of objects that have it."""
+
+    field: str
+    label: str
+    label_source: LabelSource
+    type: FieldType
+    unit: str | None
+    coverage: float
+    confidence: float
+
+
+@dataclass
+class Wrapper:
+    """`core` gives the coverage and confidence of the title, price and the other fixed columns."""
+
+    format: int = FORMAT
+    fields: list[Field] = field(default_factory=list)
+    core: list[Field] = field(default_factory=list)
+    domains: dict[str, Rules] = field(default_factory=dict)
+
+    def rules_for(self, url: str) -> Rules | None:
+        """A wrapper of one domain also serves its mirrors and saved copies."""
+        only = next(iter(self.domains.values())) if len(self.domains) == 1 else None
+        return self.domains.get(domain_of(url), only)
+
+    def fields_frame(self) -> pl.DataFrame:
+        from extractors import frames
+
+        return frames.of(frames.FIELDS, [asdict(field) for field in self.fields])
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), ensure_ascii=False, indent=1) + "\n"
+
+    @classmethod
+    def from_json(cls, text: str) -> Wrapper:
+        from pydantic import TypeAdapter, ValidationError
+
+        try:
+            stored = json.loads(text.removeprefix("\ufeff"))
+            version = stored.get("format") if isinstance(stored, dict) else None
+            if version != FORMAT:
+                raise InputError(f"the wrapper has format {version!r}; this Winnow reads {FORMAT}")
+            return TypeAdapter(cls).validate_python(stored)
+        except ValidationError as error:
+            first = error.errors()[0]
+            where = ".".join(map(str, first["loc"]))
+            raise InputError(f"the wrapper is damaged at {where}: {first['msg']}") from error
+        except ValueError as error:
+            raise InputError(f"the wrapper is not JSON: {error}") from error
