@@ -25,16 +25,16 @@ GONE_STATUSES = (404, 410)
 
 _FETCHES = pl.Schema(
     {
-        "url": pl.String,
+        "url": pl.String(),
         "fetched_at": pl.Datetime("us"),
-        "status": pl.Int32,
-        "error": pl.String,
-        "redirects_to": pl.String,
-        "etag": pl.String,
-        "last_modified": pl.String,
-        "page_url": pl.String,
-        "content_type": pl.String,
-        "content_hash": pl.String,
+        "status": pl.Int32(),
+        "error": pl.String(),
+        "redirects_to": pl.String(),
+        "etag": pl.String(),
+        "last_modified": pl.String(),
+        "page_url": pl.String(),
+        "content_type": pl.String(),
+        "content_hash": pl.String(),
     }
 )
 # `raw` is null where the bytes are just `html` in UTF-8, so most pages are stored once.

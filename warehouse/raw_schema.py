@@ -31,7 +31,7 @@ STORED_TABLES = {
     "pairs": """url text, position integer, section text, label text, label_source text, field text,
         value text, value_number double, value_unit text, value_date date, xpath text,
         confidence double""",
-    "failures": "url text, message text",
+    "remarks": "url text, message text, is_failure boolean",
     "observations": "url text, object_id text, observed_at timestamp",
     "gold": "position integer, url text, is_object boolean, label text, value text",
 }

@@ -6,12 +6,13 @@ assigned as (
     select * from {{ ref('stg_page_templates') }}
 ),
 
-failures as (
+remarks as (
     select
         site,
         url,
-        min(message) as message
-    from {{ ref('stg_failures') }}
+        min(message) filter (where is_failure) as failure,
+        min(message) filter (where not is_failure) as refusal
+    from {{ ref('stg_remarks') }}
     group by site, url
 ),
 
@@ -22,16 +23,16 @@ joined as (
         stored.status,
         stored.fetched_at,
         assigned.template_id,
-        coalesce(assigned.is_object_page, false) as is_object_page,
-        assigned.reason,
+        coalesce(assigned.is_object_page and remarks.refusal is null, false) as is_object_page,
+        coalesce(remarks.refusal, assigned.reason) as reason,
         assigned.encoding,
-        coalesce(failures.message, assigned.flaw) as flaw,
+        coalesce(remarks.failure, assigned.flaw) as flaw,
         stored.content_type,
         stored.content_hash,
         stored.body_id
     from stored
     left join assigned on stored.site = assigned.site and stored.url = assigned.url
-    left join failures on stored.site = failures.site and stored.url = failures.url
+    left join remarks on stored.site = remarks.site and stored.url = remarks.url
 )
 
 select * from joined

@@ -21,3 +21,26 @@ models:
         description: Equal for pages with the same bytes and content type.
       - name: body_id
         description: Where its body is stored.
+
+unit_tests:
+  - name: extraction_has_the_last_word_on_a_page
+    model: pages
+    overrides:
+      macros: { is_incremental: false }
+    given:
+      - input: ref('stg_pages')
+        rows: [{ site: s, url: fine }, { site: s, url: refused }, { site: s, url: cut }]
+      - input: ref('stg_page_templates')
+        rows:
+          - { site: s, url: fine, is_object_page: true, reason: chosen }
+          - { site: s, url: refused, is_object_page: true, reason: chosen }
+          - { site: s, url: cut, is_object_page: true, reason: chosen }
+      - input: ref('stg_remarks')
+        rows:
+          - { site: s, url: refused, message: a login wall, is_failure: false }
+          - { site: s, url: cut, message: too deep, is_failure: true }
+    expect:
+      rows:
+        - { url: fine, is_object_page: true, reason: chosen, flaw: null }
+        - { url: refused, is_object_page: false, reason: a login wall, flaw: null }
+        - { url: cut, is_object_page: true, reason: chosen, flaw: too deep }

@@ -22,7 +22,7 @@ sources:
         config: { meta: { dagster: { asset_key: [site, extractions] } } }
       - name: pairs
         config: { meta: { dagster: { asset_key: [site, extractions] } } }
-      - name: failures
+      - name: remarks
         config: { meta: { dagster: { asset_key: [site, extractions] } } }
       - name: observations
         config: { meta: { dagster: { asset_key: [site, snapshots] } } }

@@ -17,8 +17,8 @@ models:
     description: A page that shows one object.
   - name: stg_pairs
     description: One value of one label on one page.
-  - name: stg_failures
-    description: A page whose extraction failed.
+  - name: stg_remarks
+    description: A page that could not be extracted whole, or that showed no object after all.
   - name: stg_observations
     description: An object as one fetch showed it. Rows are only ever added.
   - name: stg_gold

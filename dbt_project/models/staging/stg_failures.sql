@@ -1,5 +1,0 @@
-select
-    site,
-    url,
-    message
-from {{ source('raw', 'failures') }}

@@ -1,0 +1,6 @@
+select
+    site,
+    url,
+    message,
+    is_failure
+from {{ source('raw', 'remarks') }}

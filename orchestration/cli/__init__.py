@@ -1,0 +1,50 @@
+"""The `winnow` command. Each subcommand imports what it needs only when it runs."""
+
+import errno
+from typing import Any
+
+import click
+
+from extractors.errors import InputError
+from orchestration.cli.demo import demo
+from orchestration.cli.export import export
+from orchestration.cli.extract import extract
+from orchestration.cli.harvest import harvest
+from orchestration.cli.sql import sql
+from orchestration.cli.status import status
+from orchestration.cli.terminal import use_utf8, warn
+from orchestration.cli.ui import ui
+from orchestration.failures import SettingsError, describe_failure
+from warehouse import WarehouseError
+
+EXIT_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    """Turns the failures that a user can mend into one line and an exit code."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        use_utf8()
+        try:
+            return super().invoke(ctx)
+        except (SettingsError, WarehouseError) as error:
+            warn(f"Error: {describe_failure(error)}")
+            ctx.exit(2)
+        except (InputError, OSError) as error:
+            if getattr(error, "errno", None) == errno.EPIPE:
+                raise  # click ends quietly when the reader, such as `head`, has left
+            warn(f"Error: {describe_failure(error)}")
+            ctx.exit(1)
+        except KeyboardInterrupt:
+            warn("Interrupted. Published data is intact.")
+            ctx.exit(EXIT_INTERRUPTED)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[harvest, extract, sql, export, status, ui, demo],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="winnow-harvest")
+def main() -> None:
+    """Give it a site's address and get a table of the things on it."""

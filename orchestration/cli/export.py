@@ -1,0 +1,23 @@
+"""`winnow export`."""
+
+from pathlib import Path
+
+import click
+
+from orchestration.cli import options
+from orchestration.cli.terminal import warn
+from warehouse import connect
+from warehouse.home import Home
+
+
+@click.command(short_help="Write a site's table to a file.")
+@click.argument("site")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@options.home_option
+def export(site: str, file: Path, home_path: Path | None) -> None:
+    """Write SITE's table, a row per object, to FILE: .csv, .jsonl, .parquet or .xlsx."""
+    from warehouse.exporting import export_site
+
+    with connect(Home.at(home_path).root) as db:
+        rows = export_site(db, site, file)
+    warn(f"Wrote {rows:,} {'row' if rows == 1 else 'rows'} to {file}.")

@@ -1,0 +1,124 @@
+"""`winnow extract`: extraction alone, with no Dagster, dbt or DuckDB."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from extractors.errors import InputError
+from orchestration.cli import options
+from orchestration.cli.terminal import to_json, warn
+from orchestration.progress import Progress
+from warehouse import WarehouseError
+from warehouse.home import Home
+
+if TYPE_CHECKING:
+    from extractors.page import Fetch
+    from extractors.sources import CrawlOptions
+    from extractors.wrappers import Wrapper
+
+
+@click.command(short_help="Print a site's objects as JSON Lines, storing nothing.")
+@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@click.option(
+    "--site",
+    metavar="NAME",
+    help="Apply this site's stored wrapper. A URL is then one page, unless --max-pages is given.",
+)
+@options.max_pages_option
+@options.delay_option
+@options.workers_option
+@options.home_option
+def extract(
+    sources: tuple[str, ...],
+    site: str | None,
+    max_pages: int | None,
+    delay: float | None,
+    workers: int | None,
+    home_path: Path | None,
+) -> None:
+    """Print the objects on the pages of the SOURCEs, which together are one site, one a line.
+
+    A SOURCE is a start URL, a WARC file, a folder of saved pages, a file of URLs or an HTML file.
+    """
+    from extractors.options import Options
+    from extractors.pipeline import extract_records
+    from extractors.sources import CrawlOptions, spool
+
+    wrapper = _stored_wrapper(Home.at(home_path), site) if site is not None else None
+    progress = _progress()
+    failures: list[str] = []
+
+    def fail(cause: str) -> None:
+        failures.append(cause)
+        warn(f"Error: {cause}")
+
+    def flag(url: str, flaw: str) -> None:
+        warn(f"{url}: {flaw}")
+
+    is_lookup = wrapper is not None and max_pages is None
+    with spool(_read(sources, CrawlOptions(max_pages, delay), is_lookup, progress, fail)) as pages:
+        objects = 0
+        if pages.urls:
+            with progress.task("extracting") as advance:
+                for record in extract_records(pages, Options(workers), wrapper, advance, flag):
+                    print(to_json(record))
+                    objects += 1
+            if not objects:
+                warn(f"No objects found. Pages read: {len(pages.urls):,}.")
+    if failures:
+        raise SystemExit(1)
+
+
+def _read(
+    sources: tuple[str, ...],
+    crawl: CrawlOptions,
+    is_lookup: bool,
+    progress: Progress,
+    fail: Callable[[str], None],
+) -> Iterator[Fetch]:
+    """With `is_lookup`, a URL stands for that page alone."""
+    from extractors.sources import read_source, resolve_source
+
+    with progress.task("reading") as advance:
+        for text in sources:
+            failed = 0
+            try:
+                source = resolve_source(text)
+                is_one_page = is_lookup and source.kind == "url"
+                reading = read_source(source, replace(crawl, max_pages=1) if is_one_page else crawl)
+                for fetch in reading:
+                    failed += bool(fetch.error or (fetch.status or 0) >= 400)
+                    advance(1)
+                    yield fetch
+            except InputError as error:
+                fail(str(error))
+                continue
+            if failed:
+                warn(f"{text}: {failed} of the fetches failed")
+            if reading.cut_short and not is_one_page:
+                warn(f"{text}: partial: {reading.cut_short}")
+
+
+def _progress() -> Progress:
+    # A bar would be drawn over objects that go to the same terminal.
+    if sys.stdout.isatty() or not sys.stderr.isatty():
+        return Progress()
+    from orchestration.cli.progress_bars import ProgressBars
+
+    return ProgressBars()
+
+
+def _stored_wrapper(home: Home, site: str) -> Wrapper:
+    from extractors.wrappers import Wrapper
+    from warehouse.site_store import SiteStore
+
+    store = SiteStore(home, site)
+    if "wrapper" not in store.pointer.current.files:
+        raise WarehouseError(f"{home.root} has no wrapper for {site!r}: harvest that site first.")
+    return Wrapper.from_json(store.read_json("wrapper", store.pointer.current))

@@ -1,0 +1,104 @@
+"""What the warehouse holds for each site, for `status` and the end of a harvest."""
+
+import shlex
+from collections.abc import Sequence
+
+from duckdb import DuckDBPyConnection
+
+from orchestration.cli.tables import print_table
+from orchestration.cli.terminal import plain
+from warehouse import connect
+from warehouse.home import Home
+from warehouse.quoting import identifier
+
+SAMPLE_ROWS = 5
+SAMPLE_FIELDS = 3
+SAMPLE_CHARACTERS = 40
+
+_OVERVIEW = """
+select
+    site,
+    coalesce(outcome, 'not harvested') as outcome,
+    (select count(*) from pages where pages.site = listed.site) as pages,
+    coalesce(row_count, 0) as objects,
+    coalesce(field_count, 0) as fields,
+    printf('%.3f', page_f1) as "page F1",
+    printf('%.3f', pair_f1) as "pair F1",
+    started_at as "last run (UTC)"
+from (select unnest($sites) as site) as listed
+left join last_harvests using (site)
+left join wide_tables using (site)
+left join site_scores using (site)
+order by site
+"""
+_PROBLEMS = """
+select site, problem from (
+    select site, 1 as rank, outcome || ': ' || message as problem
+    from last_harvests where message is not null
+    union all
+    select site, 2, format('{} of the URLs gave no page (commonest cause: {}): see fetches', count(*),
+        mode(coalesce(error, 'HTTP ' || status)))
+    from fetches semi join last_harvests using (site, harvest_id)
+    where error is not null or status >= 400 group by site
+    union all
+    select site, 3, format('{} of the pages could not be read whole: see pages.flaw', count(*))
+    from pages where flaw is not null group by site
+    union all
+    select site, 4, 'no page shows one object: templates.reason says why'
+    from wide_tables where row_count = 0
+    union all
+    select site, 5, format('{} of the {} pages in the gold are not in the harvest: see page_scores',
+        missing_gold_pages, gold_pages)
+    from site_scores where missing_gold_pages > 0
+)
+where list_contains($sites, site) and rank >= $first_rank
+order by site, rank
+"""
+_LAST_HARVESTS = """
+create or replace temp view last_harvests as
+from harvests qualify harvest_id = max(harvest_id) over (partition by site)
+"""
+
+
+def print_overview(db: DuckDBPyConnection, sites: Sequence[str], with_outcomes: bool) -> None:
+    """A row for each site, then a line for each thing that went wrong."""
+    db.execute(_LAST_HARVESTS)
+    _print_filled_columns(db.execute(_OVERVIEW, {"sites": sites}))
+    parameters = {"sites": sites, "first_rank": 1 if with_outcomes else 2}
+    if problems := db.execute(_PROBLEMS, parameters).fetchall():
+        print()
+    for site, problem in problems:
+        print(plain(f"{site}: {problem}"))
+
+
+def print_summary(home: Home, sites: Sequence[str]) -> None:
+    with connect(home.root) as db:
+        print()
+        print_overview(db, sites, with_outcomes=False)
+        largest = "select site from wide_tables where list_contains(?, site) and row_count > 0"
+        found = db.execute(f"{largest} order by row_count desc, site limit 1", [sites]).fetchall()
+        if not found:
+            query = "select site, page_count, reason from templates"
+        else:
+            query = f"select * from sites.{identifier(found[0][0])}"
+            print(f"\nSome objects of {plain(found[0][0])}:")
+            _print_sample(db, found[0][0])
+    where = [] if home.root == Home.default_root() else ["--home", str(home.root)]
+    print("\nNext:", plain(shlex.join(["winnow", "sql", *where, query])))
+
+
+def _print_sample(db: DuckDBPyConnection, site: str) -> None:
+    fields = db.execute(
+        """select field from fields where site = ? and type != 'list'
+        order by label_source = 'page' desc, coverage desc, position limit ?""",
+        [site, SAMPLE_FIELDS],
+    ).fetchall()
+    columns = ", ".join(map(identifier, ["title", "price", "currency", *(f for (f,) in fields)]))
+    db.execute(f"select {columns} from sites.{identifier(site)} limit {SAMPLE_ROWS}")
+    _print_filled_columns(db, widest=SAMPLE_CHARACTERS)
+
+
+def _print_filled_columns(result: DuckDBPyConnection, widest: int | None = None) -> None:
+    names, rows = [column[0] for column in result.description], result.fetchall()
+    filled = [i for i in range(len(names)) if any(row[i] is not None for row in rows)] or [0]
+    print_table([names[i] for i in filled], [[row[i] for i in filled] for row in rows], widest)

@@ -1,0 +1,42 @@
+"""What the stages of one run share."""
+
+from collections.abc import Iterator
+
+import dagster as dg
+from pydantic import Field
+
+from extractors.options import Options
+from orchestration.defs.partitions import PARTITION_TAG
+from orchestration.failures import SettingsError
+from orchestration.settings import load_settings
+from orchestration.stages import SiteHarvest
+from warehouse.site_store import SiteStore
+
+
+class HarvestConfig(dg.Config):
+    """Choices for one run, which go before the settings."""
+
+    max_pages: int | None = Field(None, description="Stop reading after this many pages.")
+    delay: float | None = Field(None, description="Seconds between requests.")
+    workers: int | None = Field(None, description="Processes to extract with.")
+    no_crawl: bool = Field(False, description="Use the stored pages only.")
+
+
+@dg.resource(
+    config_schema=HarvestConfig.to_config_schema().as_field(),
+    required_resource_keys={"home", "progress"},
+)
+def site_harvest(context: dg.InitResourceContext) -> Iterator[SiteHarvest]:
+    """The harvest of the run's partition. No other run can write that site while it lives."""
+    home, progress = context.resources.home, context.resources.progress
+    config = HarvestConfig(**context.resource_config)
+    settings = load_settings(home)
+    site = context.run.tags.get(PARTITION_TAG) if context.run else None
+    if site is None or site not in settings.sites:
+        raise SettingsError(f"the settings list no site named {site!r}")
+    chosen = config.model_dump(include={"max_pages", "delay"}, exclude_none=True)
+    site_settings = settings.sites[site].model_copy(update=chosen)
+    options = Options(workers=config.workers or settings.workers, clusterer=site_settings.clusterer)
+    waiting = f"{site}: waiting for another harvest of this site to end"
+    with SiteStore(home, site).writing(lambda: progress.note(waiting)) as store:
+        yield SiteHarvest(store, site_settings, options, progress, config.no_crawl)

@@ -1,0 +1,78 @@
+"""The home's Dagster instance, which holds the history of runs."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import dagster as dg
+from dagster._core.instance.ref import InstanceRef
+from sqlalchemy import Engine, event
+
+from orchestration.defs.partitions import PARTITIONS_NAME
+from warehouse.files import write_text
+from warehouse.home import Home
+
+NEW_CONFIG = """\
+telemetry:
+  enabled: false
+concurrency:
+  runs:
+    # Each harvest already uses every core.
+    max_concurrent_runs: 4
+"""
+# Capturing a step's output would take the terminal away from the progress bars.
+_NO_CAPTURE = {
+    "compute_logs": {
+        "module": "dagster._core.storage.noop_compute_log_manager",
+        "class": "NoOpComputeLogManager",
+    }
+}
+
+
+def instance_folder(home: Home) -> Path:
+    return home.root / "dagster"
+
+
+def open_instance(home: Home, sites: Iterable[str]) -> dg.DagsterInstance:
+    """The instance, made if need be, with a partition for each of `sites`."""
+    folder = instance_folder(home)
+    # Two processes that make its databases at once would trip over each other.
+    with home.lock("dagster"), quick_sqlite():
+        folder.mkdir(exist_ok=True)
+        if not (folder / "dagster.yaml").exists():
+            write_text(folder / "dagster.yaml", NEW_CONFIG)
+        reference = InstanceRef.from_dir(str(folder), overrides=_NO_CAPTURE)
+        instance = dg.DagsterInstance.from_ref(reference)
+        instance.add_dynamic_partitions(PARTITIONS_NAME, list(sites))
+    return instance
+
+
+@contextmanager
+def quick_sqlite() -> Iterator[None]:
+    """Spares Dagster's SQLite files a flush to disk for every event, half of a small harvest.
+
+    Dagster connects anew for each event, and SQLite flushes its write-ahead log whenever the last
+    connection closes. So one idle connection to each file stays open. A power cut can lose the
+    last events, but cannot damage the files.
+    """
+    idle: dict[str, sqlite3.Connection] = {}
+
+    def on_connect(connection: object, _record: object) -> None:
+        if not isinstance(connection, sqlite3.Connection):
+            return
+        if connection.execute("pragma journal_mode").fetchone() != ("wal",):
+            return
+        connection.execute("pragma synchronous = normal")
+        path = connection.execute("pragma database_list").fetchone()[2]
+        if path not in idle:
+            idle[path] = sqlite3.connect(path, check_same_thread=False)
+            idle[path].execute("pragma schema_version").fetchall()
+
+    event.listen(Engine, "connect", on_connect)
+    try:
+        yield
+    finally:
+        event.remove(Engine, "connect", on_connect)
+        for connection in idle.values():
+            connection.close()

@@ -1,0 +1,74 @@
+"""Running the Dagster jobs in this process, for the command line."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import dagster as dg
+
+from orchestration.defs import build_definitions
+from orchestration.defs.jobs import publish_job, store_site_job
+from orchestration.defs.resources import HarvestConfig
+from orchestration.defs.site_assets import SNAPSHOTS
+from orchestration.instance import quick_sqlite
+from orchestration.progress import Progress
+from warehouse.home import Home
+
+_INTERRUPTIONS = ("DagsterExecutionInterruptedError", "KeyboardInterrupt")
+
+
+@dataclass(frozen=True)
+class RunOutcome:
+    outcome: str
+    message: str | None = None
+
+    @property
+    def failed(self) -> bool:
+        return self.outcome == "failed"
+
+
+class Runner:
+    """Its runs are recorded in `instance`, so they show in the UI."""
+
+    def __init__(
+        self, home: Home, instance: dg.DagsterInstance, progress: Progress, verbose: bool = False
+    ) -> None:
+        self._definitions = build_definitions(home, progress)
+        self._instance = instance
+        self._log_level = "DEBUG" if verbose else "CRITICAL"
+
+    def store_site(self, site: str, config: HarvestConfig) -> RunOutcome:
+        resources = {"harvest": {"config": config.model_dump(exclude_none=True)}}
+        result = self._run(store_site_job.name, resources, site)
+        if not result.success:
+            return _failure(result)
+        (snapshot,) = result.asset_materializations_for_node(SNAPSHOTS.to_python_identifier())
+        message = snapshot.metadata["message"].value
+        return RunOutcome(str(snapshot.metadata["outcome"].value), str(message or "") or None)
+
+    def publish(self) -> RunOutcome:
+        result = self._run(publish_job.name, {})
+        return RunOutcome("complete") if result.success else _failure(result)
+
+    def _run(
+        self, job: str, resources: dict[str, Any], site: str | None = None
+    ) -> dg.ExecuteInProcessResult:
+        loggers = {"console": {"config": {"log_level": self._log_level}}}
+        with quick_sqlite():
+            return self._definitions.resolve_job_def(job).execute_in_process(
+                run_config={"resources": resources, "loggers": loggers},
+                instance=self._instance,
+                partition_key=site,
+                raise_on_error=False,
+            )
+
+
+def _failure(result: dg.ExecuteInProcessResult) -> RunOutcome:
+    """The first error of the run. An interruption is raised again, to stop the whole command."""
+    found = (getattr(event.event_specific_data, "error", None) for event in result.all_events)
+    errors = [error for error in found if error]
+    if not errors or any(error.cls_name in _INTERRUPTIONS for error in errors):
+        raise KeyboardInterrupt
+    error = errors[0]
+    while error.cause and error.cls_name.startswith("Dagster"):
+        error = error.cause
+    return RunOutcome("failed", " ".join(error.message.partition(": ")[2].split()))

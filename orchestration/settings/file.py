@@ -1,0 +1,93 @@
+"""Reading and editing the settings file, with the user's comments kept."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import tomlkit
+from pydantic import ValidationError
+
+from extractors.errors import InputError
+from extractors.text_files import read_text_file
+from orchestration.failures import SettingsError
+from orchestration.settings.model import Settings
+from warehouse.files import write_text
+from warehouse.home import Home
+
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
+
+NEW_FILE = """\
+# Winnow's settings. `winnow harvest SOURCE` adds a site here, and so can you:
+#
+#   [sites."shop.example"]
+#   source = "https://shop.example/"  # or an archive, a folder or a file of URLs
+#   max_pages = 2000
+#   delay = 1.0                       # seconds between requests
+#   gold = "shop.gold.csv"            # paths are relative to this file
+"""
+
+
+def settings_file(home: Home) -> Path:
+    return home.root / "winnow.toml"
+
+
+def load_settings(home: Home) -> Settings:
+    return _validate(home, _read(home))
+
+
+@contextmanager
+def editing_settings(home: Home) -> Iterator[tuple[Settings, tomlkit.TOMLDocument]]:
+    """The settings, and their document to change. An invalid result is never saved."""
+    with home.create().lock("settings"):
+        before = _read(home)
+        yield _validate(home, before), (document := tomlkit.parse(before))
+        if (after := tomlkit.dumps(document)) != before:
+            _validate(home, after)
+            write_text(settings_file(home).resolve(), after)
+
+
+def _read(home: Home) -> str:
+    path = settings_file(home)
+    try:
+        return read_text_file(path) if path.exists() else NEW_FILE
+    except InputError as error:
+        raise SettingsError(str(error)) from error
+
+
+def _validate(home: Home, text: str) -> Settings:
+    try:
+        return Settings.model_validate(tomllib.loads(text), context={"home": home.root})
+    except tomllib.TOMLDecodeError as error:
+        number = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1].strip() if number else ""
+        shown = f": {line[:80]}" if line else ""
+        raise SettingsError(f"{settings_file(home)}: not valid TOML: {error}{shown}") from error
+    except ValidationError as error:
+        mistakes = "; ".join(map(_describe, error.errors()[:3]))
+        raise SettingsError(f"{settings_file(home)}: {mistakes}") from error
+
+
+def _describe(error: ErrorDetails) -> str:
+    parts = [part for part in error["loc"] if part != "[key]"]
+    key = ".".join(str(p + 1) if isinstance(p, int) else tomlkit.key(p).as_string() for p in parts)
+    if error["type"] == "missing":
+        expected = "is required"
+    elif error["type"] == "value_error":
+        expected = str(error["ctx"]["error"])
+        if parts[:1] == ["sites"] and len(parts) == 2 and _is_dotted_name(error["input"]):
+            expected += '; a name with dots needs quotes, as in [sites."shop.example"]'
+    elif error["type"] in ("dict_type", "model_type"):
+        expected = f"should be a table, not {error['input']!r:.40}"
+    else:
+        expected = f"{error['msg'].removeprefix('Input ')}, not {error['input']!r:.40}"
+    return f"{key}: {expected}" if key else expected
+
+
+def _is_dotted_name(site: object) -> bool:
+    return isinstance(site, dict) and all(isinstance(value, dict) for value in site.values())

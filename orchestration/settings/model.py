@@ -1,0 +1,127 @@
+"""Every setting, with what it accepts."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from extractors.errors import InputError
+from extractors.gold import GoldScraper, PairXPaths
+
+MAX_NAME_LENGTH = 100
+
+
+def check_site_name(name: str) -> str:
+    # Dagster reads "..." in a partition's name as a range.
+    is_plain = name.isprintable() and name == name.strip() and "..." not in name
+    if not is_plain or not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise ValueError(
+            f"a site's name should be 1 to {MAX_NAME_LENGTH} printable characters, "
+            "with no space at either end and no '...'"
+        )
+    return name
+
+
+def same_name(name: str, names: Iterable[str]) -> str | None:
+    """The one of `names` that SQL, or a person, could not tell from `name`."""
+
+    def fold(text: str) -> str:
+        return unicodedata.normalize("NFC", text).casefold()
+
+    return next((other for other in names if fold(other) == fold(name)), None)
+
+
+def _location(text: str, info: ValidationInfo) -> str:
+    """Paths are relative to the home, so that they mean the same from any folder."""
+    text = text.strip()
+    if not text:
+        raise ValueError("should not be blank")
+    if not text.isprintable() and any(mark in text for mark in "\0\b\t\n\f\r"):
+        raise ValueError("has a control character: put a path with backslashes in 'single quotes'")
+    if "://" in text or not info.context:
+        return text
+    try:
+        return str(info.context["home"] / Path(text).expanduser())
+    except RuntimeError as error:
+        raise ValueError("names a user's folder that does not exist") from error
+
+
+Location = Annotated[str, AfterValidator(_location)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_unknown_keys(cls, table: Any) -> Any:
+        for key in table if isinstance(table, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown key {key!r}; expected {', '.join(cls.model_fields)}")
+        return table
+
+
+class GoldPairSettings(_Table):
+    label: str | None = None
+    label_xpath: str | None = None
+    value_xpath: str
+    rows_xpath: str | None = None
+
+
+class GoldScraperSettings(_Table):
+    is_object: str
+    pairs: list[GoldPairSettings] = []
+
+    def scraper(self) -> GoldScraper:
+        return GoldScraper(self.is_object, [PairXPaths(**dict(pair)) for pair in self.pairs])
+
+    @model_validator(mode="after")
+    def _xpaths_compile(self) -> GoldScraperSettings:
+        try:
+            self.scraper()
+        except InputError as error:
+            raise ValueError(str(error)) from error
+        return self
+
+
+class SiteSettings(_Table):
+    source: Location
+    max_pages: Annotated[int, Field(ge=1)] | None = None
+    delay: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    clusterer: str = "auto"
+    gold: Location | None = None
+    gold_scraper: GoldScraperSettings | None = None
+
+    @field_validator("clusterer")
+    @classmethod
+    def _known_clusterer(cls, name: str) -> str:
+        from extractors.clustering import CLUSTERERS  # slow to import, and seldom needed
+
+        if name not in CLUSTERERS:
+            raise ValueError(f"should be one of {', '.join(CLUSTERERS)}, not {name!r}")
+        return name
+
+
+class Settings(_Table):
+    workers: Annotated[int, Field(ge=1)] | None = None
+    sites: dict[Annotated[str, AfterValidator(check_site_name)], SiteSettings] = {}
+
+    @field_validator("sites")
+    @classmethod
+    def _names_differ(cls, sites: dict[str, SiteSettings]) -> dict[str, SiteSettings]:
+        for name in sites:
+            if (first := same_name(name, sites)) != name:
+                raise ValueError(f"{first!r} and {name!r} should differ in more than case")
+        return sites

@@ -1,0 +1,76 @@
+"""Which site a source is, and adding it to the settings if it is new."""
+
+import os
+import re
+from itertools import count
+from pathlib import Path
+
+import tomlkit
+
+from extractors.errors import InputError
+from extractors.sources import Source, resolve_source
+from orchestration.settings.file import editing_settings
+from orchestration.settings.model import MAX_NAME_LENGTH, Settings, same_name
+from warehouse.home import Home
+
+
+def remember_source(
+    home: Home, text: str, name: str | None = None, gold: Path | None = None
+) -> str:
+    """The site that `text`, a source or a site's name, stands for. Raises `InputError` if neither.
+
+    `name` puts the source under that name, in place of any source that the name had.
+    """
+    with editing_settings(home) as (settings, document):
+        changes = {"gold": _saved_form(home, str(gold.absolute()))} if gold else {}
+        try:
+            source = resolve_source(text)
+        except InputError:
+            # A known site whose file has gone still gets a harvest, which records the failure.
+            matches = [s for s in settings.sites if s == text or _is_at(settings, s, text)]
+            if not matches or (name and name not in matches):
+                raise
+            site = name or matches[0]
+        else:
+            if name:
+                site = same_name(name, settings.sites) or name
+            else:
+                site = _site_at(settings, source.location) or _free_name(settings, source)
+            if site not in settings.sites or not _is_at(settings, site, source.location):
+                changes = {"source": _saved_form(home, source.location), **changes}
+        if site in settings.sites:
+            document["sites"][site].update(changes)
+        else:
+            document.setdefault("sites", tomlkit.table(is_super_table=True))[site] = changes
+    return site
+
+
+def _site_at(settings: Settings, location: str) -> str | None:
+    return next((site for site in settings.sites if _is_at(settings, site, location)), None)
+
+
+def _is_at(settings: Settings, site: str, location: str) -> bool:
+    known = settings.sites[site].source
+    if "://" not in known:
+        return os.path.realpath(known) == os.path.realpath(location)
+    try:
+        return resolve_source(known).location == location
+    except InputError:
+        return False
+
+
+def _free_name(settings: Settings, source: Source) -> str:
+    printable = "".join(char if char.isprintable() else " " for char in source.default_name)
+    stem = re.sub(r"\.{3,}", ".", printable)[: MAX_NAME_LENGTH - 5].strip() or "site"
+    candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(name for name in candidates if not same_name(name, settings.sites))
+
+
+def _saved_form(home: Home, location: str) -> str:
+    """A path inside the home is saved relative to it, so that it moves with the home."""
+    try:
+        location.encode()
+    except UnicodeError as error:
+        raise InputError(f"{location!r}: the name is not valid UTF-8; rename it") from error
+    path = Path(location)
+    return path.relative_to(home.root).as_posix() if path.is_relative_to(home.root) else location

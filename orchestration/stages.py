@@ -1,0 +1,195 @@
+"""The stages of a harvest. Each reads earlier outputs from the site's store and adds its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import polars as pl
+
+from extractors import frames, pipeline
+from extractors.errors import InputError
+from extractors.gold import GOLD, read_gold
+from extractors.options import Options
+from extractors.sources import CrawlOptions, Reading, read_source, resolve_source
+from extractors.wrappers import Wrapper
+from orchestration.failures import describe_failure
+from orchestration.progress import Advance, Progress
+from orchestration.settings import SiteSettings
+from orchestration.stored_pages import StoredPages, to_record
+from warehouse.acceptance import accept
+from warehouse.page_store import PageReader, PageWriter, index_pages
+from warehouse.site_store import Outcome, SiteStore, Snapshot
+
+# Pairs are written in parts of about this many rows, so that memory does not grow with the site.
+PAIRS_PER_FILE = 200_000
+
+_PAGE_OUTPUTS = ("pages", "bodies", "gold")
+_TEMPLATE_OUTPUTS = (*_PAGE_OUTPUTS, "templates", "page_templates", "template_model")
+_WRAPPER_OUTPUTS = (*_TEMPLATE_OUTPUTS, "wrapper", "fields")
+_REMARKS = pl.Schema({"url": pl.String, "message": pl.String, "is_failure": pl.Boolean})
+
+
+class HarvestFailed(Exception):
+    """The harvest has ended as failed, and the site's current data is as it was."""
+
+
+@dataclass
+class SiteHarvest:
+    """One run over a site. The caller holds the store's lock."""
+
+    store: SiteStore
+    settings: SiteSettings
+    options: Options
+    progress: Progress
+    no_crawl: bool = False
+    failure: str | None = None
+
+    @contextmanager
+    def stage(self, is_first: bool = False) -> Iterator[None]:
+        """Records whatever goes wrong inside as the harvest's outcome."""
+        if self.failure:
+            raise HarvestFailed(self.failure)
+        if is_first:
+            self.store.close_abandoned_harvest()
+        self.store.ongoing_harvest()
+        try:
+            yield
+        except BaseException as error:
+            self.failure = describe_failure(error)
+            self.store.finish_harvest("failed", self.failure)
+            if isinstance(error, Exception):
+                raise HarvestFailed(self.failure) from error
+            raise
+
+    def read_pages(self) -> None:
+        if self.no_crawl:
+            if "pages" not in self.store.pointer.latest.files:
+                raise InputError("no pages are stored yet: harvest it without --no-crawl first")
+            return
+        source = resolve_source(self.settings.source)
+        is_live = source.kind in ("url", "url_list")
+        if self.settings.gold:
+            read_gold(self.settings.gold)  # a mistake in it should not wait for a long crawl
+        harvest_id = self.store.ongoing_harvest().harvest_id
+        reading = read_source(source, CrawlOptions(self.settings.max_pages, self.settings.delay))
+        self._store_fetches(reading, harvest_id, "crawling" if is_live else "reading")
+
+        # A file that was read to its end is the whole site. A crawl can miss pages that remain.
+        is_same_source = source.location == self.store.pointer.latest.source
+        keep_earlier = bool(reading.cut_short) or (is_live and is_same_source)
+        index = index_pages(self.store, harvest_id, keep_earlier)
+        files = {
+            "pages": [self.store.save_frame("pages", index)],
+            "bodies": index["body_file"].unique().sort().to_list(),
+        }
+        snapshot = Snapshot(source=source.location, cut_short=reading.cut_short, files=files)
+        self.store.set_latest(snapshot)
+
+    def make_gold(self) -> None:
+        self._add_outputs(None, gold=[self.store.save_frame("gold", self._gold())])
+
+    def find_templates(self) -> None:
+        pages = self._pages()
+        with self._task("finding templates", len(pages.urls)) as advance:
+            found = pipeline.find_templates(pages, self.options, advance)
+        self._add_outputs(
+            _PAGE_OUTPUTS,
+            templates=[self.store.save_frame("templates", found.templates)],
+            page_templates=[self.store.save_frame("page_templates", found.pages)],
+            template_model=[self.store.save_json("template_model", found.model)],
+        )
+
+    def learn_wrapper(self) -> None:
+        templates = pipeline.Templates(
+            self.store.scan("templates").collect(),
+            self.store.scan("page_templates").collect(),
+            self.store.read_json("template_model"),
+        )
+        with self._task("learning the wrapper"):
+            wrapper = pipeline.learn_wrapper(self._pages(), templates, self.options)
+        self._add_outputs(
+            _TEMPLATE_OUTPUTS,
+            wrapper=[self.store.save_json("wrapper", wrapper.to_json())],
+            fields=[self.store.save_frame("fields", _numbered(wrapper.fields_frame()))],
+        )
+
+    def extract_objects(self) -> None:
+        wrapper = Wrapper.from_json(self.store.read_json("wrapper"))
+        chosen = self.store.scan("page_templates").filter("is_object_page").select("url")
+        urls = chosen.collect()["url"].sort().to_list()
+        objects, pairs = frames.OBJECTS.to_frame(), frames.PAIRS.to_frame()
+        remarks: list[tuple[str, str, bool]] = []
+        pair_files = []
+        with self._task("extracting", len(urls)) as advance:
+            for batch in pipeline.extract_objects(
+                self._pages(), wrapper, urls, self.options, advance
+            ):
+                if pairs.height >= PAIRS_PER_FILE:
+                    pair_files.append(self.store.save_frame("pairs", pairs))
+                    pairs = pairs.clear()
+                objects, pairs = objects.vstack(batch.objects), pairs.vstack(batch.pairs)
+                remarks += [(*failure, True) for failure in batch.failures]
+                remarks += [(*refusal, False) for refusal in batch.refusals]
+        self._add_outputs(
+            _WRAPPER_OUTPUTS,
+            objects=[self.store.save_frame("objects", objects)],
+            pairs=[*pair_files, self.store.save_frame("pairs", pairs)],
+            remarks=[
+                self.store.save_frame("remarks", pl.DataFrame(remarks, _REMARKS, orient="row"))
+            ],
+        )
+
+    def make_current(self) -> tuple[Outcome, str | None]:
+        self.store.paths("gold")  # or the site's scores would vanish without a word
+        notes = [self.store.pointer.latest.cut_short]
+        if failed := self.store.scan("remarks").filter("is_failure").collect().height:
+            notes.append(f"{failed} of the object pages could not be extracted whole")
+        message = "; ".join(filter(None, notes)) or None
+        outcome: Outcome = "partial" if message else "complete"
+        accept(self.store, outcome, message)
+        return outcome, message
+
+    def _store_fetches(self, reading: Reading, harvest_id: int, verb: str) -> None:
+        fetches = iter(reading)
+        first = list(islice(fetches, 1))  # only then is the total known
+        with (
+            PageWriter(self.store, harvest_id) as writer,
+            self._task(verb, reading.expected) as step,
+        ):
+            for fetch in chain(first, fetches):
+                writer.add(to_record(fetch))
+                step(1)
+
+    def _gold(self) -> pl.DataFrame:
+        if self.settings.gold:
+            return _numbered(read_gold(self.settings.gold))
+        if self.settings.gold_scraper:
+            with self._task("scraping gold"):
+                return _numbered(self.settings.gold_scraper.scraper().scrape(self._pages()))
+        try:
+            beside_source = resolve_source(self.settings.source).default_gold
+        except InputError:
+            # Stored pages outlive their archive, and so does the gold that came with it.
+            if "gold" in self.store.pointer.current.files:
+                return self.store.scan("gold", self.store.pointer.current).collect()
+            beside_source = None
+        return _numbered(read_gold(beside_source) if beside_source else GOLD.to_frame())
+
+    def _pages(self) -> StoredPages:
+        return StoredPages(PageReader.of(self.store))
+
+    def _task(self, doing: str, total: int | None = None) -> AbstractContextManager[Advance]:
+        return self.progress.task(f"{self.store.site}: {doing}", total)
+
+    def _add_outputs(self, keep: tuple[str, ...] | None, **outputs: list[str]) -> None:
+        """Outputs not in `keep` came from what is being replaced, so they no longer count."""
+        latest = self.store.pointer.latest
+        kept = {name: files for name, files in latest.files.items() if not keep or name in keep}
+        self.store.set_latest(latest.model_copy(update={"files": kept | outputs}))
+
+
+def _numbered(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(position=pl.int_range(pl.len(), dtype=pl.Int32))

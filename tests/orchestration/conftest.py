@@ -1,0 +1,38 @@
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from click.testing import CliRunner
+
+from orchestration.cli import main
+from orchestration.demo_site import demo_pages
+from orchestration.demo_site.catalogue import make_catalogue
+
+
+@pytest.fixture(scope="session")
+def winnow():
+    """Runs a command in this process, which saves importing Dagster and dbt each time."""
+
+    def run(*arguments, home=None, exit_code=0):
+        words = [*map(str, arguments), *(["--home", str(home.root)] if home else [])]
+        result = CliRunner().invoke(main, words, catch_exceptions=False)
+        assert result.exit_code == exit_code, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def winnow_program():
+    return Path(sys.executable).with_name("winnow")
+
+
+@pytest.fixture(scope="session")
+def saved_shop(tmp_path_factory):
+    """The demo shop as a folder of saved pages."""
+    folder, catalogue = tmp_path_factory.mktemp("saved") / "shop", make_catalogue()
+    folder.mkdir()
+    for number, html in enumerate(demo_pages(catalogue).values()):
+        (folder / f"{number:03}.html").write_text(html, encoding="utf-8")
+    return SimpleNamespace(folder=folder, pages=number + 1, objects=len(catalogue))
