@@ -8,15 +8,12 @@ flags:
 
 models:
   winnow:
+    +meta: { dagster: { group: warehouse } }
     staging:
       +schema: staging
       +materialized: view
-      +meta: { dagster: { group: staging } }
     marts:
       # Staging shows only the sites that changed, so a mart drops their rows and appends the new.
       +materialized: incremental
       +incremental_strategy: append
       +pre-hook: "{{ delete_changed_sites() }}"
-      +meta: { dagster: { group: marts } }
-      scores:
-        +meta: { dagster: { group: scores } }

@@ -16,6 +16,8 @@ from warehouse.home import Home
 NEW_CONFIG = """\
 telemetry:
   enabled: false
+nux:
+  enabled: false
 concurrency:
   runs:
     # Each harvest already uses every core.

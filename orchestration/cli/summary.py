@@ -36,8 +36,8 @@ select site, problem from (
     select site, 1 as rank, outcome || ': ' || message as problem
     from last_harvests where message is not null
     union all
-    select site, 2, format('{} of the URLs gave no page (commonest cause: {}): see fetches', count(*),
-        mode(coalesce(error, 'HTTP ' || status)))
+    select site, 2, format('{} of the URLs gave no page (commonest cause: {}): see fetches',
+        count(*), mode(coalesce(error, 'HTTP ' || status)))
     from fetches semi join last_harvests using (site, harvest_id)
     where error is not null or status >= 400 group by site
     union all

@@ -13,10 +13,15 @@ import click
 
 from orchestration.cli import options
 from orchestration.cli.terminal import warn
+from warehouse.files import write_text
 from warehouse.home import HOME_VARIABLE, Home
 
 HOST = "127.0.0.1"
 STOP_SECONDS = 20
+WORKSPACE = """\
+load_from:
+  - python_module: { module_name: orchestration.definitions, location_name: winnow }
+"""
 
 
 @click.command(short_help="Open the Dagster UI, with its daemon.")
@@ -34,7 +39,8 @@ def ui(port: int, home_path: Path | None, verbose: bool) -> None:
     open_instance(home, load_settings(home).sites).dispose()
     folder = instance_folder(home)
     log = folder / "ui.log"
-    command = [sys.executable, "-m", "dagster", "dev", "-m", "orchestration.definitions"]
+    write_text(folder / "workspace.yaml", WORKSPACE)
+    command = [sys.executable, "-m", "dagster", "dev", "--workspace", "workspace.yaml"]
     warn("Starting the UI...")
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, signal.default_int_handler)

@@ -18,7 +18,7 @@ UNIQUE_ID = "dagster_dbt/unique_id"
 
 
 def build_dbt_assets(home: Home) -> dg.AssetsDefinition:
-    # One stage's outputs are several sources.
+    # Every source is a part of the one asset `site/snapshots`.
     settings = DagsterDbtTranslatorSettings(enable_duplicate_source_asset_keys=True)
 
     @dbt_assets(

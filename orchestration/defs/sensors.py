@@ -27,6 +27,7 @@ def sites_from_settings(
 @dg.run_status_sensor(
     run_status=dg.DagsterRunStatus.FAILURE,
     request_job=publish_job,
+    minimum_interval_seconds=15,
     default_status=dg.DefaultSensorStatus.RUNNING,
 )
 def publish_failed_harvests(context: dg.RunStatusSensorContext) -> dg.RunRequest | dg.SkipReason:

@@ -121,4 +121,4 @@ def test_the_documented_queries_run(demo, winnow, pytestconfig):
     page = (pytestconfig.rootpath / "docs" / "tables.md").read_text(encoding="utf-8")
     queries = page.partition("```sql\n")[2].partition("```")[0].split("\n\n")
     found = [winnow("sql", "--format=json", "\n" + text, home=demo.home).stdout for text in queries]
-    assert all(map(json.loads, found[:3]))
+    assert all(map(json.loads, found[:3]))  # the last lists mistakes, and the demo may have none

@@ -1,0 +1,85 @@
+"""`winnow ui` in a real browser."""
+
+import re
+import shutil
+import socket
+import subprocess
+import time
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from orchestration.settings import remember_source
+from warehouse.releases import Release
+
+pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("ui")]
+
+PATIENCE_SECONDS = 180
+
+
+@pytest.fixture(scope="module")
+def home(new_home, saved_shop):
+    home = new_home()
+    remember_source(home, str(saved_shop.folder))
+    (home.root / "empty.warc").touch()
+    remember_source(home, str(home.root / "empty.warc"))
+    return home
+
+
+@pytest.fixture(scope="module")
+def address(home, winnow_program):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [winnow_program, "ui", "--home", home.root, "--port", str(port)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert any("The UI is at" in line for line in server.stderr)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.terminate()
+    assert server.returncode == 0
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", port))
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    return found or pytest.skip("Chromium is not on the path")
+
+
+@pytest.fixture(scope="module")
+def page(chromium, address):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 2400, "height": 3600}, base_url=address)
+        page.route(lambda url: not url.startswith(address), lambda route: route.abort())
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        yield page
+        browser.close()
+
+
+def test_the_lineage_runs_from_pages_to_scores(page):
+    page.goto("/asset-groups")
+    page.get_by_text("6 assets").wait_for()
+    page.keyboard.press("Alt+e")
+    page.get_by_text("wrappers", exact=True).first.wait_for()
+    page.reload()  # fits the expanded graph to the window: only the nodes in view are drawn
+    for name in ("pages", "gold", "extractions", "snapshots", "stg_pairs", "pairs", "site_scores"):
+        expect(page.get_by_text(name, exact=True).first).to_be_visible(timeout=60_000)
+
+
+@pytest.mark.parametrize(("site", "outcome"), [("shop", "complete"), ("empty", "failed")])
+def test_a_site_harvested_from_the_ui_is_published(page, home, query, site, outcome):
+    page.goto("/locations/winnow/jobs/harvest")
+    page.get_by_role("button", name="Materialize all").click()
+    page.get_by_text("Select a partition or create one").click()
+    page.get_by_role("menuitem", name=site).click()
+    page.get_by_text("Launch runs to materialize").click()
+    page.get_by_role("button", name=re.compile("^Launch")).click()
+
+    give_up_at = time.monotonic() + PATIENCE_SECONDS
+    while not ((release := Release.current(home)) and site in release.revisions):
+        assert time.monotonic() < give_up_at, (home.root / "dagster" / "ui.log").read_text()
+        page.wait_for_timeout(250)
+    assert query(home, "select outcome from harvests where site = ?", site) == [(outcome,)]
