@@ -3,13 +3,21 @@
 from extractors.errors import InputError
 from warehouse.errors import WarehouseError
 
+# By name: Dagster reports errors that way, and light commands must not import it. Not every
+# BaseException is one of these, since a panic in polars is a BaseException too.
+INTERRUPTIONS = ("DagsterExecutionInterruptedError", "KeyboardInterrupt", "SystemExit")
+
 
 class SettingsError(Exception):
     """The settings cannot be used. The message names the key and what was expected."""
 
 
+def is_interruption(error: BaseException) -> bool:
+    return type(error).__name__ in INTERRUPTIONS
+
+
 def describe_failure(error: BaseException) -> str:
-    if not isinstance(error, Exception):
+    if is_interruption(error):
         return "interrupted"
     if isinstance(error, InputError | SettingsError | WarehouseError):
         text = str(error)

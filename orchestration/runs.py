@@ -9,11 +9,10 @@ from orchestration.defs import build_definitions
 from orchestration.defs.jobs import publish_job, store_site_job
 from orchestration.defs.resources import HarvestConfig
 from orchestration.defs.site_assets import SNAPSHOTS
+from orchestration.failures import INTERRUPTIONS
 from orchestration.instance import quick_sqlite
 from orchestration.progress import Progress
 from warehouse.home import Home
-
-_INTERRUPTIONS = ("DagsterExecutionInterruptedError", "KeyboardInterrupt")
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def _failure(result: dg.ExecuteInProcessResult) -> RunOutcome:
     """The first error of the run. An interruption is raised again, to stop the whole command."""
     found = (getattr(event.event_specific_data, "error", None) for event in result.all_events)
     errors = [error for error in found if error]
-    if not errors or any(error.cls_name in _INTERRUPTIONS for error in errors):
+    if not errors or any(error.cls_name in INTERRUPTIONS for error in errors):
         raise KeyboardInterrupt
     error = errors[0]
     while error.cause and error.cls_name.startswith("Dagster"):

@@ -15,7 +15,7 @@ from extractors.gold import GOLD, read_gold
 from extractors.options import Options
 from extractors.sources import CrawlOptions, Reading, read_source, resolve_source
 from extractors.wrappers import Wrapper
-from orchestration.failures import describe_failure
+from orchestration.failures import describe_failure, is_interruption
 from orchestration.progress import Advance, Progress
 from orchestration.settings import SiteSettings
 from orchestration.stored_pages import StoredPages, to_record
@@ -60,9 +60,9 @@ class SiteHarvest:
         except BaseException as error:
             self.failure = describe_failure(error)
             self.store.finish_harvest("failed", self.failure)
-            if isinstance(error, Exception):
-                raise HarvestFailed(self.failure) from error
-            raise
+            if is_interruption(error):
+                raise
+            raise HarvestFailed(self.failure) from error
 
     def read_pages(self) -> None:
         if self.no_crawl:

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, IOException
 
 from warehouse.errors import WarehouseError
 from warehouse.files import replacing
@@ -31,8 +31,13 @@ def export_site(db: DuckDBPyConnection, site: str, target: Path) -> int:
     if site not in rows:
         known = ", ".join(sorted(rows)) or "none"
         raise WarehouseError(f"No site named {site!r} is published. Published sites: {known}.")
-    with replacing(target.resolve()) as partial:
-        write(db, f"from sites.{identifier(site)}", partial)
+    try:
+        with replacing(target.resolve()) as partial:
+            partial.touch()  # so that every format fails alike in a folder that is not writable
+            write(db, f"from sites.{identifier(site)}", partial)
+    except (OSError, IOException) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise WarehouseError(f"Cannot export to {target}: {cause}") from error
     return rows[site]
 
 
