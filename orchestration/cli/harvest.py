@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -71,6 +72,8 @@ def harvest_sites(home: Home, sites: list[str], verbose: bool, **choices: Any) -
     """Harvests each site, publishes once and prints a summary. Tells whether all succeeded."""
     from orchestration.cli.progress_bars import ProgressBars
 
+    # Dagster and dbt make millions of lasting objects, which the collector would keep revisiting.
+    gc.set_threshold(100_000, 20, 100)
     progress = ProgressBars()
     with progress.task("starting"):
         from orchestration.cli.summary import print_summary
