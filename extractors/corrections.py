@@ -1,4 +1,4 @@
-"""The user's mends to what was learned. They are applied on top of a wrapper, never stored in it."""
+"""The user's mends to what was learned. They apply on top of a wrapper, and outlive it."""
 
 from __future__ import annotations
 

@@ -11,7 +11,7 @@ from extractors.auto.evidence import Evidence, gather_evidence
 from extractors.auto.observation import Observation, observe
 from extractors.auto.selection import Choice, choose_templates
 from extractors.clustering import CLUSTERERS
-from extractors.clustering.grouping import Glance, group_pages
+from extractors.clustering.grouping import Glance, Grouping, group_pages
 from extractors.corrections import Corrections
 from extractors.document import Document
 from extractors.document.links import url_key
@@ -62,9 +62,7 @@ def survey_site(runner: PageRunner, options: Options) -> Survey:
     for domain, urls in by_domain(runner.pages.urls).items():
         grouping = group_pages(runner, urls, CLUSTERERS[options.clusterer])
         clusters = sorted(grouping.clusters, key=lambda cluster: (-len(cluster), cluster[0]))
-        samples = _observe_samples(
-            PageRunner(runner.pages, runner.workers), clusters, grouping.names
-        )
+        samples = _observe_samples(PageRunner(runner.pages, runner.workers), clusters, grouping)
         evidence = gather_evidence(clusters, samples, grouping.glances)
         found += zip(clusters, choose_templates(evidence, _is_picked(urls, evidence)), strict=True)
         survey.glances |= grouping.glances
@@ -80,14 +78,19 @@ def observe_page(names: frozenset[str], document: Document) -> Observation:
 
 
 def _observe_samples(
-    runner: PageRunner, clusters: Sequence[Sequence[str]], names: set[str]
+    runner: PageRunner, clusters: Sequence[Sequence[str]], grouping: Grouping
 ) -> list[list[Observation]]:
     chosen = [
         sample(cluster, PAGES_PER_TEMPLATE if rank < FULLY_SAMPLED_TEMPLATES else 1)
         for rank, cluster in enumerate(clusters)
     ]
-    outcomes = runner.map(partial(observe_page, frozenset(names)), [u for c in chosen for u in c])
-    seen = {outcome.url: outcome.result for outcome in outcomes if outcome.result}
+    work = partial(observe_page, frozenset(grouping.names))
+    seen = {}
+    for outcome in runner.map(work, [url for urls in chosen for url in urls]):
+        if outcome.result:
+            seen[outcome.url] = outcome.result
+        else:
+            grouping.glances[outcome.url].flaw = outcome.failure
     return [[seen[url] for url in urls if url in seen] for urls in chosen]
 
 

@@ -52,15 +52,19 @@ class CardLinks:
         named = self._named[number]
         wanted = max(3, min(len(self._clusters[number]), ENOUGH_CARDED_PAGES))
         priced = {url for url, card in named if any(find_money(card.text))}
-        outbound = (
-            {home for card in page.cards if (home := self._home(card)) and home[0] != number}
-            for page in self._samples[number]
-        )
+        lists = []
+        for page in self._samples[number]:
+            homes = {
+                home for card in page.cards if (home := self._home(card)) and home[0] != number
+            }
+            share = min(1.0, 3 * page.card_chars / (page.chars or 1))
+            lists.append(share * min(1.0, len(homes) / ENOUGH_CARDS))
+        listed = self._listed[number] / max(ENOUGH_CARDS, *self._listed.values())
         return {
             "carded": min(1.0, len({url for url, _ in named}) / wanted),
-            "priced_cards": min(1.0, len(priced) / wanted),
-            "listed": self._listed[number] / max(ENOUGH_CARDED_PAGES, *self._listed.values(), 0),
-            "lists": mean(min(1.0, len(homes) / ENOUGH_CARDS) for homes in outbound),
+            "priced_cards": min(1.0, len(priced) / wanted) * (1 + 2 * listed) / 3,
+            "listed": listed,
+            "lists": mean(lists),
         }
 
     def _home(self, card: Card) -> tuple[int, str] | None:
@@ -69,7 +73,7 @@ class CardLinks:
         return self._homes.get(_loose(card.target)) or self._homes.get(_loose(bare))
 
     def _listing_weights(self) -> dict[int, float]:
-        """How many different things the site's listings show of each cluster.
+        """How many cards the site's listings hold for each cluster, estimated from the samples.
 
         A card whose page was not fetched counts for the cluster that its slot usually leads to,
         and every card counts by how much of its page is cards.
@@ -78,20 +82,13 @@ class CardLinks:
         for number, named in sorted(self._named.items()):
             for _, card in named:
                 leads[card.slot][number] += 1
-        weights: dict[tuple[int, str], float] = defaultdict(float)
-        for pages in self._samples:
+        totals = dict.fromkeys(range(len(self._clusters)), 0.0)
+        for cluster, pages in zip(self._clusters, self._samples, strict=True):
             for page in pages:
-                for card in page.cards:
-                    if card.slot in leads:
-                        home = self._home(card)
-                        key = (
-                            home[0] if home else leads[card.slot].most_common(1)[0][0],
-                            card.target,
-                        )
-                        weights[key] = max(weights[key], page.card_chars / (page.chars or 1))
-        totals: dict[int, float] = dict.fromkeys(range(len(self._clusters)), 0.0)
-        for (number, _), weight in weights.items():
-            totals[number] += weight
+                weight = (page.card_chars / (page.chars or 1)) ** 2 * len(cluster) / len(pages)
+                for card in (card for card in page.cards if card.slot in leads):
+                    home = self._home(card)
+                    totals[home[0] if home else leads[card.slot].most_common(1)[0][0]] += weight
         return totals
 
 

@@ -17,18 +17,19 @@ from extractors.values.stock import IN_STOCK, read_stock
 
 # schema.org types of things that a site offers or catalogues, and types of reading matter.
 OBJECT_TYPES = frozenset(
-    """product productgroup individualproduct productmodel someproducts vehicle car motorcycle book
-    movie musicalbum videogame jobposting realestatelisting house apartment singlefamilyresidence
-    residence accommodation vacationrental apartmentcomplex recipe event musicevent touristtrip course
-    restaurant hotel""".split()
+    """product productgroup individualproduct productmodel someproducts vehicle car motorcycle
+    book movie musicalbum videogame jobposting realestatelisting house apartment
+    singlefamilyresidence residence accommodation vacationrental apartmentcomplex recipe event
+    musicevent touristtrip course restaurant hotel""".split()
 )
 ARTICLE_TYPES = frozenset("article blogposting newsarticle techarticle report howto".split())
 MAX_MARKUP_PAIRS = 60
 
 _GTIN_PROPERTIES = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn")
 _NOT_FACTS = frozenset(
-    """url image review reviews isRelatedTo isSimilarTo hasVariant mainEntityOfPage potentialAction
-    sameAs logo shippingDetails hasMerchantReturnPolicy seller itemListElement description""".split()
+    """url image review reviews isRelatedTo isSimilarTo hasVariant mainEntityOfPage
+    potentialAction sameAs logo shippingDetails hasMerchantReturnPolicy seller itemListElement
+    description""".split()
 )
 _MACHINE_NUMBER = re.compile(r"\d+(?:\.\d{1,2}|\.\d{4,}|\.\d\d0)?")
 
@@ -110,7 +111,9 @@ def _read_entity(entity: Entity, embedded: Embedded) -> None:
     offers += [(*path, "priceSpecification") for path in offers]
     for path in offers:
         for name in ("price", "lowPrice"):
-            embedded.prices += [Claim(text, xpath) for text in entity.texts(*path, name)][:20]
+            # Several loose prices are those of related items; several offers are variants.
+            claimed = [Claim(text, xpath) for text in entity.texts(*path, name)]
+            embedded.prices += claimed[: 20 if entity.types else 1]
     claim("currency", *((*path, "priceCurrency") for path in offers))
     claim("sku", ("sku",), ("offers", "sku"), ("identifier", "value"))
     claim("product_id", ("productID",), ("productId",), ("productGroupID",))

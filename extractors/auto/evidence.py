@@ -82,6 +82,7 @@ def _own_evidence(
         "priced": mean(price is not None for price in found_prices),
         "offered": mean(page.is_offered for page in pages),
         "facts": mean(min(1.0, len(labels) / ENOUGH_FACTS) for labels in facts),
+        "address": mean(bool(words.OBJECT_FOLDER.search(page.url.lower())) for page in pages),
         "article": mean(kind == "article" for kind in kinds),
         "prose": mean(page.prose_chars / (page.chars or 1) for page in pages),
         "cards": mean(page.card_chars / (page.chars or 1) for page in pages),

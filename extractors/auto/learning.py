@@ -44,6 +44,7 @@ def learn_rules(
         description=learn_weights([p.unlabelled.descriptions for p in pages], DESCRIPTION_FLOOR, 9),
         image=learn_weights([p.unlabelled.images for p in pages], IMAGE_FLOOR, 9),
         shared_images=_shared([p.embedded.text("image") for p in pages]),
+        contacts=_own_contacts(pages),
         pairs=learn_pair_rules([p.proposals for p in pages], [p.proposals for p in others]),
         landmarks=[_landmarks(template, others) for template in templates],
         names=sorted(names),
@@ -51,9 +52,7 @@ def learn_rules(
     rules.conventions = _conventions(domain, pages, others, rules)
     readings = [read_object(page, rules) for page in pages]
     rules.shared_codes = _shared([reading.value("sku") for reading in readings])
-    rules.inferred = learn_inferred_rules(
-        [(reading.loose, page.title_at) for page, reading in zip(pages, readings, strict=True)]
-    )
+    rules.inferred = learn_inferred_rules(pages, [reading.loose for reading in readings])
     values = (fact.value for reading in readings for fact in reading.facts)
     rules.conventions.day_first = decide_day_first(values, rules.conventions.language)
     rules.usual = _usual(readings)
@@ -89,6 +88,15 @@ def _shared(values: Sequence[str | None]) -> list[str]:
     """Values that many objects have are the site's defaults."""
     limit = max(TUNING.sibling_pages - 1, min(MAX_COPIES, len(values) * 0.8))
     return sorted(value for value, n in Counter(values).items() if value and n > limit)
+
+
+def _own_contacts(pages: Sequence[Observation]) -> list[str]:
+    """The kinds of contact that differ between objects, and so are not the site's own."""
+    seen: dict[str, set[str]] = defaultdict(set)
+    for page in pages:
+        for name, text in page.unlabelled.contacts.items():
+            seen[name].add(text.text)
+    return sorted(name for name, texts in seen.items() if len(texts) > max(2, len(pages) / 5))
 
 
 def _conventions(

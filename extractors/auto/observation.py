@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Container
 from dataclasses import dataclass
-from urllib.parse import unquote
 
 from extractors.auto import titles
+from extractors.auto.codes import code_in_url, printed_code
 from extractors.auto.embedded import Claim, Embedded, read_embedded
 from extractors.auto.layouts import Proposal, propose_pairs
 from extractors.auto.prices import Amount, price_candidates
@@ -15,15 +14,13 @@ from extractors.auto.unlabelled import PROSE_CHARS, Unlabelled, find_unlabelled
 from extractors.auto.voting import Candidate, best
 from extractors.auto.zones import CARD, OWN, Card, find_zones
 from extractors.document.links import base_url, resolve
-from extractors.document.outline import CONTROL, LINK, Outline, xpath_of
+from extractors.document.outline import CONTROL, LINK, Outline
 from extractors.document.text import text_of, tidy
 from extractors.values import words
 from extractors.values.stock import read_stock
 
 # How many runs after the title the stock notice and the buy button are looked for.
 OFFER_REACH = 120
-
-_CODE_IN_URL = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)[A-Za-z0-9]{6,20}(?![A-Za-z0-9])")
 
 
 @dataclass(slots=True)
@@ -42,6 +39,7 @@ class Observation:
     stock_notices: list[Candidate]
     unlabelled: Unlabelled
     cards: list[Card]
+    printed_code: Claim | None
     code_in_url: Claim | None
     is_offered: bool
     paths: set[str]
@@ -51,7 +49,7 @@ class Observation:
 
 
 def observe(outline: Outline, known_slots: Container[str] = ()) -> Observation:
-    """`known_slots` are offered as title or price even where the page alone would not suggest it."""
+    """`known_slots` are offered as title or price even where the page alone would not."""
     document = outline.document
     page_title = tidy(document.root.findtext(".//title") or "")
     headings = " ".join(text_of(h1) for h1 in document.root.iter("h1"))
@@ -74,7 +72,8 @@ def observe(outline: Outline, known_slots: Container[str] = ()) -> Observation:
         stock_notices=_stock_notices(outline, zones, title_at),
         unlabelled=find_unlabelled(outline, zones, title_at, embedded),
         cards=cards,
-        code_in_url=_code_in_url(outline),
+        printed_code=printed_code(outline, zones, title_at),
+        code_in_url=code_in_url(outline),
         is_offered=_is_offered(outline, zones, title_at),
         paths={run.node.path for run in outline.runs},
         chars=sum(size for zone, size in sizes if zone in (OWN, CARD)),
@@ -101,7 +100,12 @@ def _stock_notices(outline: Outline, zones: bytearray, title_at: int) -> list[Ca
         node = run.node
         is_shown = node.hidden_by is None or node.hidden_by.holds(title_at)
         is_choice = node.tag in ("option", "label") or node.looks & LINK
-        if len(run.text) <= 60 and is_shown and not is_choice and zones[run.start] == OWN:
+        if (
+            len(run.text) <= (40 if run.text.isascii() else 24)
+            and is_shown
+            and not is_choice
+            and zones[run.start] == OWN
+        ):
             if stock := read_stock(run.text):
                 notices.append(Candidate(node.path, stock, 0.0, run.start, run.end))
     return notices
@@ -110,7 +114,7 @@ def _stock_notices(outline: Outline, zones: bytearray, title_at: int) -> list[Ca
 def _is_offered(outline: Outline, zones: bytearray, title_at: int) -> bool:
     """Whether the page has a button to buy or apply, or a quantity field, of its own."""
     near = range(max(0, title_at), min(len(zones), title_at + OFFER_REACH))
-    for run in outline.runs[near.start : near.stop]:
+    for run in outline.runs[near.start :]:
         if run.node.looks & (LINK | CONTROL) and zones[run.start] == OWN and len(run.text) <= 30:
             if words.TAKE_OFFER.search(run.text.lower()):
                 return True
@@ -123,13 +127,3 @@ def _is_offered(outline: Outline, zones: bytearray, title_at: int) -> bool:
             ):
                 return True
     return False
-
-
-def _code_in_url(outline: Outline) -> Claim | None:
-    """The last code in the address that a form field holds or the text repeats."""
-    for code in reversed(_CODE_IN_URL.findall(unquote(outline.document.url).split("/", 3)[-1])):
-        holders = (e for e in outline.document.root.iter("input") if e.get("value") == code)
-        printed = (r.node.element for r in outline.runs if code in r.text[-len(code) - 2 :])
-        for element in (*holders, *printed):
-            return Claim(code, xpath_of(element))
-    return None

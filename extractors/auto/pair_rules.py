@@ -11,12 +11,14 @@ from extractors.auto.tuning import TUNING
 from extractors.auto.zones import OWN
 from extractors.document.text import squash
 from extractors.values import words
+from extractors.values.money import find_money
 
 MAX_PAIRS_PER_PAGE = 2000
 # Longer text under a heading is a description, not a value.
 MAX_HEADED_CHARS = 120
+MAX_HEADED_ITEMS = 40
 
-_KNOWN_LABELS = words.SKU_LABELS | words.GTIN_LABELS | words.BRAND_LABELS | words.STOCK_LABELS
+_KNOWN_LABELS = words.GTIN_LABELS | words.BRAND_LABELS | words.STOCK_LABELS
 # Which reading wins where two overlap.
 _PRECEDENCE = {"column": 0, "row": 1, "beside": 2, "colon": 3, "after": 4, "grid": 5, "heading": 6}
 
@@ -55,9 +57,10 @@ def learn_pair_rules(
     for page, proposals in enumerate(pages):
         for proposal in proposals:
             slots[proposal.slot].add(page, proposal)
-    chrome = _chrome(other_pages)
-    rules = {name: rule for name, slot in slots.items() if (rule := slot.judge(chrome))}
-    _add_constant_neighbours(rules, slots, pages, chrome)
+    for name in _chrome(slots, other_pages):
+        slots[name].is_chrome = True
+    rules = {name: rule for name, slot in slots.items() if (rule := slot.judge())}
+    _add_constant_neighbours(rules, slots, pages)
     shapes: dict[str, set[str]] = defaultdict(set)
     for name, rule in rules.items():
         shapes[slots[name].proposals[0].shape].update(rule.labels)
@@ -101,23 +104,28 @@ def keep_pairs(proposals: Sequence[Proposal], rules: PairRules) -> list[tuple[Pr
 class _Slot:
     def __init__(self) -> None:
         self.proposals: list[Proposal] = []
+        self.by_label: dict[str, list[Proposal]] = defaultdict(list)
         self.pages: set[int] = set()
+        self.is_chrome = False
         self.values: dict[str, dict[int, list[str]]] = defaultdict(dict)
 
     def add(self, page: int, proposal: Proposal) -> None:
         self.proposals.append(proposal)
+        self.by_label[proposal.label].append(proposal)
         self.pages.add(page)
         self.values[proposal.label].setdefault(page, []).append(proposal.value)
 
     @property
     def is_elsewhere(self) -> bool:
-        """In cards, reviews or menus on most pages, and so also where a page has only one card."""
-        return 3 * sum(p.zone != OWN for p in self.proposals) > len(self.proposals)
+        """In chrome, cards or reviews on most pages, and so also on a page with only one card."""
+        return self.is_chrome or 3 * sum(p.zone != OWN for p in self.proposals) > len(
+            self.proposals
+        )
 
-    def judge(self, chrome: set[tuple[str, str]]) -> PairRule | None:
+    def judge(self) -> PairRule | None:
         if self.is_elsewhere:
             return None
-        skip = {label for label in self.values if self.is_skipped(label, chrome)}
+        skip = {label for label in self.values if self.is_skipped(label)}
         own = [p for p in self.proposals if p.label not in skip and _fits_layout(p)]
         if 4 * len(own) < len(self.proposals) or not own:
             return None
@@ -127,15 +135,16 @@ class _Slot:
         if recurrence < TUNING.label_recurrence or not varying:
             return None
         layout = own[0].layout
-        # Read the wrong way round, a slot has more labels than values.
-        if layout not in ("colon", "row") and len(labels) >= len({p.value for p in own}):
+        if self.is_misread(own, varying):
             return None
         is_marked = 2 * sum(p.is_marked for p in own) > len(own)
         in_company = 2 * sum(p.company > 1 for p in own) > len(own) and len(varying) > 1
-        is_known = any(_is_known(label) for label in varying)
+        is_known = any(_is_known(self.by_label[label][0]) for label in varying)
         if not (in_company or is_known or (is_marked and layout not in ("after", "grid"))):
             return None
-        if layout not in ("colon", "row") and 2 * sum(p.is_label_linked for p in own) > len(own):
+        is_link = 2 * sum(p.is_label_linked for p in own) > len(own)
+        is_tucked_away = 2 * sum(p.is_hidden for p in own) > len(own) and not in_company
+        if (is_link and layout != "row" and not (is_known and layout == "colon")) or is_tucked_away:
             return None
         skip |= {p.label for p in own if _is_boilerplate(p) and self.is_constant(p.label)}
         if not in_company:
@@ -146,12 +155,42 @@ class _Slot:
         confidence = recurrence * support * (1.0 if is_marked and in_company else 0.9)
         return PairRule(round(confidence, 2), sorted(labels.keys() - skip), sorted(skip))
 
-    def is_skipped(self, label: str, chrome: set[tuple[str, str]]) -> bool:
+    def is_misread(self, own: list[Proposal], varying: list[str]) -> bool:
+        first = own[0]
+        if first.layout == "column":
+            # A table that is never one row long lists other things, not variants of this one.
+            is_list = 10 * sum(p.rows == 1 for p in own) < len(own)
+            return is_list or not (first.is_marked or first.label in varying)
+        if first.layout in ("colon", "row"):
+            return False
+        # Read the wrong way round, a slot has more labels than values.
+        values = {p.value for p in own}
+        are_words = 2 * sum(value.replace(" ", "").isalpha() for value in values) > len(values)
+        is_reversible = are_words or first.layout != "beside"
+        return is_reversible and len({p.label for p in own}) >= len(values)
+
+    def is_menu(self, label: str) -> bool:
+        """Whether a label heads links that are phrases, or mostly the same on most pages."""
+        if 2 * sum(p.is_value_call for p in self.by_label[label]) > len(self.by_label[label]):
+            return (
+                self.by_label[label][0].company == 1 or self.by_label[label][0].layout == "heading"
+            )
+        lists = [p for p in self.by_label[label] if len(p.items) > 1 or p.layout == "heading"]
+        if 2 * sum(p.is_value_linked for p in lists) <= len(self.values[label]):
+            return False
+        items = Counter(text for p in lists for text in {item.text for item in p.items})
+        return 2 * sum(n for n in items.values() if n > 0.7 * len(lists)) > items.total()
+
+    def is_skipped(self, label: str) -> bool:
         pages = self.values[label].values()
         if 3 * sum(len(set(values)) > 1 for values in pages) > len(pages):
             return True
         first = self.proposals[0]
-        return (first.slot, label) in chrome
+        if first.layout == "heading" and len(pages) < max(
+            TUNING.sibling_pages, len(self.pages) / 8
+        ):
+            return True
+        return self.is_menu(label)
 
     def varies(self, label: str) -> bool:
         return len({values[0] for values in self.values[label].values()}) > 1
@@ -174,49 +213,60 @@ class _Slot:
         }
 
 
-def _chrome(other_pages: Sequence[Sequence[Proposal]]) -> set[tuple[str, str]]:
-    counts = Counter(key for page in other_pages for key in {(p.slot, p.label) for p in page})
-    return {key for key, count in counts.items() if count > max(2, len(other_pages) / 2)}
+def _chrome(slots: dict[str, _Slot], other_pages: Sequence[Sequence[Proposal]]) -> set[str]:
+    """Slots that most other pages have too, saying much the same there."""
+    counts = Counter(slot for page in other_pages for slot in {p.slot for p in page})
+    said = {(p.slot, p.value) for page in other_pages for p in page if p.slot in slots}
+    return {
+        name
+        for name, slot in slots.items()
+        if counts[name] > max(2, len(other_pages) / 2)
+        and sum((name, p.value) in said for p in slot.proposals) >= 0.7 * len(slot.proposals)
+    }
 
 
 def _add_constant_neighbours(
     rules: dict[str, PairRule],
     slots: dict[str, _Slot],
     pages: Sequence[Sequence[Proposal]],
-    chrome: set[tuple[str, str]],
 ) -> None:
-    """A value that never varies is still a fact if it is set like a proven pair right beside it."""
+    """A value that never varies is still a fact if it is set like the proven pairs of its page."""
     beside: Counter[str] = Counter()
     for proposals in pages:
         proven = [p for p in proposals if p.slot in rules]
+        shapes = {p.shape for p in proven if p.company > 2}
         edges = {(p.layout, edge) for p in proven for edge in (p.start, p.end)}
         for p in proposals:
             if p.slot not in rules and p.is_marked and p.layout in ("colon", "row", "beside"):
                 is_beside = bool(edges & {(p.layout, p.start), (p.layout, p.end)})
-                beside[p.slot] += (is_beside or _is_known(p.label)) and not _is_boilerplate(p)
+                is_beside |= p.company > 2 and p.shape in shapes
+                beside[p.slot] += (is_beside or _is_known(p)) and not _is_boilerplate(p)
     for name, count in beside.items():
         slot = slots[name]
-        labels = [label for label in slot.values if not slot.is_skipped(label, chrome)]
+        labels = [label for label in slot.values if not slot.is_skipped(label)]
         if 2 * count > len(slot.proposals) and not slot.is_elsewhere:
             if labels and all(map(slot.is_constant, labels)):
                 rules[name] = PairRule(0.6, sorted(labels), sorted(slot.values.keys() - labels))
 
 
-def _is_known(label: str) -> bool:
-    is_price = len(label) < 25 and words.PRICE.search(label.lower())
-    return squash(label) in _KNOWN_LABELS or bool(is_price)
+def _is_known(proposal: Proposal) -> bool:
+    label = proposal.label
+    if len(label) < 25 and words.PRICE.search(label.lower()):
+        return any(find_money(proposal.items[0].text[:40]))
+    return squash(label) in _KNOWN_LABELS or words.is_sku_label(label)
 
 
 def _is_boilerplate(proposal: Proposal) -> bool:
     """Said on every page alike, a link or a sentence is the site talking, not a fact."""
     is_talk = proposal.is_value_linked or len(proposal.value) > 80
-    return (is_talk or proposal.layout == "heading") and not _is_known(proposal.label)
+    return (is_talk or proposal.layout == "heading") and not _is_known(proposal)
 
 
 def _fits_layout(proposal: Proposal) -> bool:
     if proposal.layout == "heading":
-        return all(len(item.text) <= MAX_HEADED_CHARS for item in proposal.items)
-    return proposal.layout != "after" or len(proposal.value) <= 40
+        is_short = all(len(item.text) <= MAX_HEADED_CHARS for item in proposal.items)
+        return is_short and len(proposal.items) <= MAX_HEADED_ITEMS
+    return proposal.layout != "after" or (len(proposal.value) <= 40 and not proposal.is_hidden)
 
 
 def _repeated_labels(proposals: Sequence[Proposal]) -> set[tuple[str, str]]:
@@ -254,11 +304,7 @@ def _confidence_alone(proposal: Proposal) -> float:
     if proposal.company > 1 and (proposal.is_marked or proposal.layout == "row"):
         return 0.5
     is_plain_grid = proposal.company > 2 and proposal.layout == "beside"
-    return (
-        0.4
-        if _is_known(proposal.label) or (is_plain_grid and not proposal.is_value_linked)
-        else 0.0
-    )
+    return 0.4 if _is_known(proposal) or (is_plain_grid and not proposal.is_value_linked) else 0.0
 
 
 def _without_tails(proposal: Proposal, tails: list[str]) -> Proposal:
@@ -275,7 +321,7 @@ def _without_overlaps(rated: list[tuple[Proposal, float]]) -> list[tuple[Proposa
     outer: set[int] = set()
     for index, (proposal, _) in enumerate(rated):
         inner = []
-        for other, _ in rated[index + 1 :] if proposal.end - proposal.start > 2 else ():
+        for other, _ in rated[index + 1 :] if _may_nest(proposal) else ():
             if other.start >= proposal.end:
                 break
             if other.start > proposal.start and other.end <= proposal.end:
@@ -289,7 +335,7 @@ def _without_overlaps(rated: list[tuple[Proposal, float]]) -> list[tuple[Proposa
     taken: dict[int, str] = {}
     kept = []
     ranked = [entry for index, entry in enumerate(rated) if index not in outer]
-    ranked.sort(key=lambda entry: (-round(entry[1] * 3), _PRECEDENCE[entry[0].layout]))
+    ranked.sort(key=_precedence)
     for proposal, confidence in ranked:
         span = range(proposal.start, proposal.end)
         # Several `Label: value` pairs may share one run.
@@ -297,3 +343,12 @@ def _without_overlaps(rated: list[tuple[Proposal, float]]) -> list[tuple[Proposa
             taken.update(dict.fromkeys(span, proposal.slot))
             kept.append((proposal, confidence))
     return sorted(kept, key=lambda entry: entry[0].start)
+
+
+def _may_nest(proposal: Proposal) -> bool:
+    return proposal.end - proposal.start > 2 and proposal.layout != "column"
+
+
+def _precedence(entry: tuple[Proposal, float]) -> tuple[bool, int, int]:
+    proposal, confidence = entry
+    return proposal.layout != "column", -round(confidence * 3), _PRECEDENCE[proposal.layout]

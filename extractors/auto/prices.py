@@ -9,6 +9,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from itertools import pairwise
 
 from extractors.auto.embedded import Embedded, machine_amount
 from extractors.auto.voting import Candidate
@@ -19,12 +20,16 @@ from extractors.values.money import Money, find_money
 
 CONSTANT_PENALTY = 2.5
 MAX_LINE_CHARS = 300
+# What an amount gains when the markup gives it too.
+CLAIMED = 3.0
 # How many runs apart a current and a regular price may stand.
 REGULAR_PRICE_REACH = 14
 
+_SIGNS = ("€", "$", "£")
 _DIGIT = re.compile(r"\d")
 _CENTS = re.compile(r"([.,]?) ?(\d\d)(\D{0,4})")
 _ENDS_IN_WHOLE_AMOUNT = re.compile(r"(?<![\d.,])(\d+(?:[., ]\d{3})*) ?([.,]?|[€$£])$")
+_RANGE = re.compile(r"[-–—~]|to|bis|à|tot|до")
 _CURRENT_NAMES = re.compile(r"sale|special|final|current|now|our_?-?price|new|actual|deal|selling")
 _FORMER_NAMES = re.compile(
     r"(?<![a-z])(?:old|was|rrp|before)|regular|list_?-?price|compare|original|previous|retail|cross"
@@ -42,6 +47,8 @@ class Amount(Candidate):
     unit: str | None
     is_former: bool
     is_verbatim: bool
+    is_before_tax: bool
+    is_claimed: bool = False
 
 
 def price_candidates(
@@ -61,14 +68,19 @@ def price_candidates(
             after = text[money.end : found[index + 1].start if index + 1 < len(found) else None]
             if not before and not index and runs[0].start:
                 before = _label_above(outline, runs[0])
+            if index and _RANGE.fullmatch(before):
+                continue  # a range gives its lower end
             amount = _amount(covered, money, before[-40:].lower(), after, is_verbatim)
             value = money.amount(None)
             is_claimed = value in claimed
+            is_alone = len(covered) == 1 and covered[0].text == money.digits
+            trail = "" if is_alone and _price_style(covered[0].node)[0] else after
             if not value or (
-                money.sign is None and not _may_be_bare(amount, after, is_claimed, known)
+                money.sign is None and not _may_be_bare(amount, trail, is_claimed, known)
             ):
                 continue
-            amount.score += 3.0 * is_claimed + _place_score(outline, zones, title_at, amount)
+            amount.is_claimed = is_claimed
+            amount.score += CLAIMED * is_claimed + _place_score(outline, zones, title_at, amount)
             amount.score -= 1.5 * (len(text) > 80) + 1.0 * (money.sign is None)
             amounts.append(amount)
     _compare_within_page(amounts, title_at)
@@ -89,7 +101,7 @@ def regular_price(amounts: list[Amount], price: Amount, decimal_sign: str | None
 
 
 def _lines_with_digits(outline: Outline) -> Iterator[list[Run]]:
-    """Lines, except that a lone currency sign or cents in a block of their own stay with the amount."""
+    """Lines, except that a sign or cents in a block of their own stay with the amount."""
     line: list[Run] = []
     for run in outline.runs:
         if line:
@@ -129,8 +141,11 @@ def _line_text(runs: list[Run]) -> tuple[str, list[int], bool]:
         piece = run.text if run.is_glued or not text else f" {run.text}"
         cents = _CENTS.fullmatch(run.text) if text else None
         whole = _ENDS_IN_WHOLE_AMOUNT.search(text[-24:]) if cents else None
+        # In `£50 £60` the second sign opens another amount; in `19€99` it is the decimal point.
+        if whole and whole[2] in _SIGNS and text[: -len(whole[0])].rstrip().endswith(whole[2]):
+            whole = None
         if cents and whole and (run.is_glued or run.node.tag == "sup" or _price_style(run.node)[0]):
-            sign = whole[2] if whole[2] in ("€", "$", "£") else ""
+            sign = whole[2] if whole[2] in _SIGNS else ""
             point = "," if "." in whole[1] else "."
             is_verbatim = False
             text = text[: len(text) - len(whole[0])] + whole[1]
@@ -195,6 +210,10 @@ def _amount(runs: list[Run], money: Money, before: str, after: str, is_verbatim:
         unit=unit[0].strip() if unit else None,
         is_former=is_struck or says_former or is_former,
         is_verbatim=is_verbatim,
+        is_before_tax=any(
+            words.BEFORE_TAX.search(text)
+            for text in (before, after[:16].lower(), *map(style_names, digits.lineage(2)))
+        ),
     )
 
 
@@ -206,7 +225,7 @@ def _may_be_bare(amount: Amount, after: str, is_claimed: bool, known: Container[
 
 
 def _price_style(node: Node) -> tuple[bool, bool, bool, bool]:
-    """Whether the nearest styles speak of a price, a current one, a former one or another amount."""
+    """Whether the nearest styles say price, current price, former price and other amount."""
     near = [n for n in node.lineage(4) if n is node or n.end - n.start <= 12]
     own = [n for n in near if n.end - n.start <= max(4, node.end - node.start)]
     return _read_styles(" ".join(map(style_names, near)), " ".join(map(style_names, own)))
@@ -238,6 +257,21 @@ def _compare_within_page(amounts: list[Amount], title_at: int) -> None:
         by_slot[amount.slot].add(amount.text)
     for amount in amounts:
         amount.score -= 1.5 * (len(by_slot[amount.slot]) > 2)
+    for one, other in pairwise(amounts):
+        if other.start - one.end <= 3:
+            _prefer_payable(one, other)
+            _prefer_payable(other, one)
     first = next((a for a in amounts if a.start >= title_at and a.score > 0), None)
     if first is not None:
         first.score += 1.0
+
+
+def _prefer_payable(rival: Amount, payable: Amount) -> None:
+    """Beside the price before discount or tax stands the one to pay, whichever the markup gives."""
+    ratio = (payable.money.amount(None) or 0) / (rival.money.amount(None) or 1)
+    is_discounted = rival.is_former and not payable.is_former and 0.1 <= ratio < 1
+    is_taxed = rival.is_before_tax and not payable.is_before_tax and 1 < ratio <= 1.3
+    lift = CLAIMED * (rival.is_claimed and not payable.is_claimed)
+    if (is_discounted or is_taxed) and payable.score + lift > rival.score - 2 and not payable.unit:
+        payable.score += lift
+        rival.score = min(rival.score, payable.score - 1.5)

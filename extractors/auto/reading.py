@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from extractors.auto import prices, titles
+from extractors.auto.codes import CODE
 from extractors.auto.embedded import Claim, machine_amount
 from extractors.auto.inferred_rules import read_inferred
 from extractors.auto.layouts import Proposal
@@ -18,7 +19,7 @@ from extractors.auto.voting import Candidate, best
 from extractors.document.text import squash
 from extractors.values import words
 from extractors.values.money import currency_of
-from extractors.values.stock import read_stock
+from extractors.values.stock import IN_STOCK, read_stock
 from extractors.wrappers.wrapper import LabelSource, Rules
 
 DESCRIPTION_FLOOR = 1.5
@@ -27,7 +28,8 @@ IMAGE_FLOOR = 1.0
 OVERRULING_SCORE = 4.0
 MARKUP_CONFIDENCE = 0.8
 
-_CODE = re.compile(r"(?=.*\d)[^\W_][\w./+ -]{1,48}|[A-Z][A-Z._/-]{2,40}")
+_WHOLE_CODE = re.compile(r"(?=.*\d)[\w./+-]{1,48}|(?!.*[a-z])[^\W_][\w./+ -]{2,40}")
+_LEADING_CODE = re.compile(rf"#?(?=\S*\d)({CODE})(?:\s|$)")
 
 
 @dataclass(slots=True)
@@ -68,6 +70,8 @@ def read_object(page: Observation, rules: Rules) -> Reading:
                 Fact(item.text, item.at, confidence, pair.label, "page", pair.section)
             )
     title = _read_title(page, rules, reading)
+    if title and title.end - title.start > 1:
+        title = None  # its parts, such as a name and a format, are fields too
     price = _read_price(page, rules, reading)
     _read_codes(page, rules, reading)
     _read_stock(page, reading)
@@ -104,7 +108,7 @@ def _read_price(page: Observation, rules: Rules, reading: Reading) -> Candidate 
     shown = best(page.amounts, rules.price, TUNING.price_floor)
     amount = shown.money.amount(sign) if shown else None
     claims = [(value, c) for c in embedded.prices if (value := machine_amount(c.text, sign))]
-    if shown and claims and amount not in (value for value, _ in claims):
+    if shown and claims and all(value != amount for value, _ in claims):
         if shown.score + rules.price.get(shown.slot, 0.0) < OVERRULING_SCORE:
             shown = None
     currency = embedded.text("currency")
@@ -135,10 +139,10 @@ def _labelled(reading: Reading, labels: frozenset[str]) -> list[Found]:
 
 def _read_codes(page: Observation, rules: Rules, reading: Reading) -> None:
     claims = page.embedded.claims
-    printed = [f for f in _labelled(reading, words.SKU_LABELS) if _CODE.fullmatch(f.value)]
     options = {
         "sku": [
-            *printed,
+            *(fact for fact in reading.facts if words.is_sku_label(fact.label)),
+            _claimed(page.printed_code),
             _claimed(claims.get("sku")),
             _claimed(claims.get("product_id")),
             _claimed(page.code_in_url),
@@ -147,12 +151,20 @@ def _read_codes(page: Observation, rules: Rules, reading: Reading) -> None:
         "gtin": [*_labelled(reading, words.GTIN_LABELS), _claimed(claims.get("gtin"))],
         "brand": [*_labelled(reading, words.BRAND_LABELS), _claimed(claims.get("brand"))],
     }
-    for name, candidates in options.items():
-        for found in filter(None, candidates):
-            value = _gtin(found.value) if name == "gtin" else found.value
+    for name, clean in (("sku", _sku), ("gtin", _gtin), ("brand", str)):
+        for found in filter(None, options[name]):
+            value = clean(found.value)
             if value and len(value) <= 80 and (name == "brand" or value not in rules.shared_codes):
                 reading.core[name] = Found(value, found.place, found.confidence)
                 break
+
+
+def _sku(text: str) -> str | None:
+    """The code that the text is, or starts with."""
+    if _WHOLE_CODE.fullmatch(text) and text != "N/A":
+        return text
+    found = _LEADING_CODE.match(text)
+    return found[1] if found else None
 
 
 def _gtin(text: str) -> str | None:
@@ -171,7 +183,9 @@ def _read_stock(page: Observation, reading: Reading) -> None:
         for found in _labelled(reading, words.STOCK_LABELS)
         if (stock := read_stock(found.value))
     ]
+    is_for_sale = page.is_offered or page.embedded.kind or "price" not in reading.core
     loose = [Found(notice.text, notice.start, 0.6) for notice in page.stock_notices]
+    loose = [found for found in loose if is_for_sale or found.value == IN_STOCK]
     claimed = _claimed(page.embedded.claims.get("availability"))
     if found := next(filter(None, (*labelled, claimed, *loose)), None):
         reading.core["availability"] = found
@@ -185,6 +199,8 @@ def _read_unlabelled(
 
     unlabelled = page.unlabelled
     taken = {at for part in explained for at in range(part.start, part.end)}
+    # The cells of a table that lists other things are no fields of this one.
+    grids = {(p.start, p.end) for p in page.proposals if p.rows > 1 and p.company > 3}
     described = [d for d in unlabelled.descriptions if not taken.issuperset(range(d.start, d.end))]
     if description := best(described, rules.description, DESCRIPTION_FLOOR):
         add(
@@ -201,9 +217,14 @@ def _read_unlabelled(
         add("image", image.text, image.xpath, _sureness(image, rules.image))
     elif (claim := page.embedded.claims.get("image")) and claim.text not in rules.shared_images:
         add("image", claim.text, claim.xpath, 0.6)
+    for name, text in unlabelled.contacts.items():
+        if name in rules.contacts:
+            add(name, text.text, text.at, 0.6)
+            taken.add(text.at)
     for step in unlabelled.breadcrumb:
         add("breadcrumb", step.text, step.at, 0.8)
         taken.add(step.at)
+    taken.update(at for start, end in grids for at in range(start, end))
     reading.loose = [text for text in unlabelled.texts if text.at not in taken]
     for rule, texts in read_inferred(reading.loose, rules.inferred):
         for text in texts:

@@ -17,6 +17,7 @@ _PHRASES = {
     "carded": "cards on other pages name and link to it",
     "priced_cards": "those cards show prices",
     "listed": "the site's listings are mostly of its pages",
+    "address": "its addresses are those of products, listings or jobs",
     "picked": "the source holds no listings, only pages like these",
     "article": "its markup declares an article",
     "prose": "its text is mostly prose",
@@ -66,8 +67,8 @@ def choose_templates(evidence: Sequence[Evidence], is_picked: bool) -> list[Choi
         number
         for number, score in enumerate(scores)
         if number not in chosen
-        and score >= (floor - 1 if is_picked else max(floor - 1, scores[lead] / 3))
-        and any(_kinship(evidence[number], evidence[other]) >= KIN for other in chosen)
+        and score >= (floor / 2 if is_picked else max(floor - 1, scores[lead] / 3))
+        and any(_kinship(evidence[number], evidence[other], is_picked) >= KIN for other in chosen)
     }:
         chosen |= joining
         kin |= joining
@@ -92,13 +93,17 @@ def _is_plain_offer(evidence: Evidence) -> bool:
     return signals.get("priced", 0) > 0.7 and sum(witnesses) >= 1.5 and not is_listing
 
 
-def _kinship(candidate: Evidence, chosen: Evidence) -> float:
+def _kinship(candidate: Evidence, chosen: Evidence, is_picked: bool) -> float:
     kinship = 0.0
     for name, own in candidate.traits.items():
         theirs = chosen.traits.get(name, set())
         needed = max(2, 0.4 * min(len(own), len(theirs))) if name == "label" else 1
         kinship += _KINSHIP[name] * (len(own & theirs) >= needed)
-    return kinship
+    if is_picked:
+        return kinship + 0.5
+    own, theirs = candidate.traits.get("address", set()), chosen.traits.get("address", set())
+    kinship -= 0.5 * bool(own and theirs and not own & theirs)
+    return kinship - (chosen.signals.get("priced", 0) - candidate.signals.get("priced", 0) > 0.7)
 
 
 def _choice(parts: dict[str, float], is_object: bool, is_kin: bool, any_chosen: bool) -> Choice:

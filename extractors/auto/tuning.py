@@ -18,7 +18,7 @@ class Tuning:
     # The score at which an amount is taken for the page's own price.
     price_floor: float = 1.0
     # The evidence at which a template is taken to show objects.
-    object_floor: float = 3.5
+    object_floor: float = 3.0
     # What each signal adds to that evidence when it holds on every page.
     signal_weights: dict[str, float] = field(
         default_factory=lambda: {
@@ -27,8 +27,9 @@ class Tuning:
             "offered": 1.0,
             "facts": 2.0,
             "carded": 0.5,
-            "priced_cards": 1.0,
-            "listed": 1.5,
+            "priced_cards": 2.0,
+            "listed": 1.0,
+            "address": 1.0,
             "picked": 2.5,
             "article": -3.0,
             "prose": -2.0,

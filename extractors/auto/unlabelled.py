@@ -23,6 +23,10 @@ _HAS_WORD = re.compile(r"[^\W_]")
 _DECORATION = re.compile(
     r"logo|icon|sprite|avatar|badge|flag|placeholder|spacer|\.svg|^data:", re.I
 )
+_CONTACTS = re.compile(
+    r"(?P<phone>(?:\+\d{1,3}[ .-]?)?\(?\d{2,4}\)?[ .-]\d{3,4}[ .-]\d{4}|\+\d[\d ().-]{8,16}\d)"
+    r"|(?P<email>[\w.+-]+@[\w-]+\.[\w.]+)|(?P<website>(?:https?://|www\.)\S+)"
+)
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 
 
@@ -52,6 +56,7 @@ class Unlabelled:
     descriptions: list[Description]
     images: list[Image]
     breadcrumb: list[Text]
+    contacts: dict[str, Text]
 
 
 def find_unlabelled(
@@ -78,6 +83,7 @@ def find_unlabelled(
         [_description(outline, node, size, embedded) for node, size in prose.most_common(5)],
         _images(outline, zones, title_at, embedded),
         _breadcrumb(outline, title_at),
+        _contacts(texts, title_at),
     )
 
 
@@ -141,3 +147,12 @@ def _breadcrumb(outline: Outline, title_at: int) -> list[Text]:
                 if len(steps := [step for step in steps if _HAS_WORD.search(step.text)]) > 1:
                     return steps
     return []
+
+
+def _contacts(texts: list[Text], title_at: int) -> dict[str, Text]:
+    """The first telephone number, e-mail address and website after the title."""
+    contacts: dict[str, Text] = {}
+    for text in texts:
+        if text.at > title_at and (found := _CONTACTS.fullmatch(text.text)) and found.lastgroup:
+            contacts.setdefault(found.lastgroup, text)
+    return contacts

@@ -45,11 +45,17 @@ def find_zones(outline: Outline, title_at: int) -> tuple[bytearray, list[Card]]:
     for root, href in _card_roots(outline, title_at):
         if target := resolve(base, href):
             text = outline.text(root.start, root.end)[:500]
-            slot = f"{root.parent.step if root.parent else ''}/{root.step}"
+            slot = f"{_parent_step(root)}/{root.step}"
             cards[root.start, target] = Card(url_key(target), slot, text, root.images > 0)
         for position in range(root.start, root.end):
             zones[position] = zones[position] or CARD
     return zones, list(cards.values())
+
+
+def _parent_step(node: Node) -> str:
+    """Without a list item's class, which often only says first, last, odd or even."""
+    parent = node.parent
+    return "" if parent is None else parent.tag if parent.tag == "li" else parent.step
 
 
 def _is_aside(node: Node) -> bool:
@@ -73,9 +79,11 @@ def _card_roots(outline: Outline, title_at: int) -> list[tuple[Node, str]]:
     groups: dict[tuple[str, str, int], list[tuple[Node, str]]] = defaultdict(list)
     for link in outline.links:
         href = link.element.get("href", "")
-        if link.parent and href and not _NOT_A_PAGE.search(href):
-            above = link.parent.tag if link.parent.tag == "li" else link.parent.step
-            groups[link.step, above, link.depth].append((link, href))
+        if href and not _NOT_A_PAGE.search(href):
+            above = _parent_step(link)
+            # Unclosed tags push each card deeper than the last, so depth is a last resort.
+            depth = 0 if "." in link.step + above else link.depth
+            groups[link.step, above, depth].append((link, href))
     roots: list[tuple[Node, str]] = []
     for group in groups.values():
         if len(group) < 2:
@@ -104,7 +112,7 @@ def _alike_cards(outline: Outline, blocks: dict[Node, Node]) -> list[tuple[Node,
     }
     texts = [outline.text(link.start, link.end) for link in blocks.values()]
     says_the_same = len(set(texts)) == 1
-    families: dict[tuple[str, int], list[tuple[Node, Node, set[str]]]] = defaultdict(list)
+    families: dict[tuple[str, str], list[tuple[Node, Node, set[str]]]] = defaultdict(list)
     for root, link in blocks.items():
         size = root.end - root.start
         # A row of facts may hold a link too, but there the label comes first and is no link.
@@ -117,11 +125,15 @@ def _alike_cards(outline: Outline, blocks: dict[Node, Node]) -> list[tuple[Node,
             link.images or is_named or (root.images and size > 2) or (leads and has_lines)
         ):
             steps = {run.node.step for run in runs[root.start : root.end]}
-            families[root.tag, root.depth].append((root, link, steps))
+            families[root.tag, _parent_step(root)].append((root, link, steps))
     cards = []
     for family in families.values():
         for index, (root, link, steps) in enumerate(family):
             neighbours = family[max(0, index - 2) : index] + family[index + 1 : index + 3]
-            if any(2 * len(steps & other) >= len(steps | other) for _, _, other in neighbours):
+            if any(
+                2 * len(steps & its_steps) >= len(steps | its_steps)
+                and (other.depth == root.depth or "." in root.step)
+                for other, _, its_steps in neighbours
+            ):
                 cards.append((root, link.element.get("href", "")))
     return cards

@@ -38,7 +38,7 @@ class Glance:
 
 @dataclass
 class Grouping:
-    """`names` are the ids (`#x`) and classes (`.x`) that belong to templates, not to single pages."""
+    """`names` are the ids (`#x`) and classes (`.x`) that belong to templates, not to pages."""
 
     clusters: list[list[str]] = field(default_factory=list)
     glances: dict[str, Glance] = field(default_factory=dict)

@@ -41,7 +41,7 @@ class PathClusterer:
             if event == "end":
                 above.pop()
                 continue
-            tag = element.tag
+            tag: str = element.tag  # type: ignore[assignment]
             step = _step(tag, element.get("class"))
             grandparent, parent = above[-1]
             above.append((parent, step))

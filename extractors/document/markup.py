@@ -104,7 +104,7 @@ def read_json(source: str) -> Any:
 
 def _read_values(source: str) -> Any:
     """One value or several in a row. What follows the last, such as a semicolon, is ignored."""
-    values = []
+    values: list[Any] = []
     while not values or source.startswith(("{", "[")):
         value, end = _DECODER.raw_decode(source)
         values.append(value)

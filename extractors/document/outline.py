@@ -33,11 +33,13 @@ _SHOWING_CLASS = re.compile(
 )
 _STRIKING = re.compile(r"line-?through|strike", re.I)
 _BOLDING = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.I)
+# Style sheets often make blocks of these, so a capital letter in one starts a new word.
+_OFTEN_BLOCKS = frozenset(("span", "a", "label", "small", "time"))
 _FIELDS = frozenset(("input", "select", "textarea"))
 
 
 class Node:
-    """An element. Its text is `runs[start:end]`, and `parts` are its runs and text-holding children.
+    """An element. Its text is `runs[start:end]`; `parts` are its runs and children with text.
 
     `step` is its tag with its stable id and class. `path` joins the steps from the nearest id on,
     and so names the same slot on every page of a template.
@@ -121,7 +123,7 @@ class Outline:
         walk = etree.iterwalk(self.document.root, events=("start", "end"))
         for event, element in walk:
             if event == "start":
-                tag = element.tag
+                tag: str = element.tag  # type: ignore[assignment]
                 node = Node(element, tag, node, len(runs))
                 if tag in _FIELDS and element.get("type", "").lower() != "hidden":
                     fields += 1
@@ -148,6 +150,8 @@ class Outline:
                     spaced = True
                     continue
                 is_glued = not spaced and not text[0].isspace()
+                if is_glued and event == "start" and tag in _OFTEN_BLOCKS and shown[0].isupper():
+                    is_glued = not runs[-1].text[-1].isalnum()
                 run = Run(shown, node, len(runs), line, is_glued, fields)
                 runs.append(run)
                 node.parts.append(run)

@@ -10,9 +10,9 @@ from lxml import etree
 from extractors.document.parsing import Element
 
 BLOCKS = frozenset(
-    """address article aside blockquote body br caption center dd details dialog div dl dt fieldset
-    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr html legend li main menu nav ol option
-    p pre section summary table tbody td tfoot th thead tr ul""".split()
+    """address article aside blockquote body br caption center dd details dialog div dl dt
+    fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr html legend li main menu
+    nav ol option p pre section summary table tbody td tfoot th thead tr ul""".split()
 )
 NOT_TEXT = frozenset(
     "head script style noscript template svg iframe object canvas video audio map textarea".split()

@@ -11,9 +11,9 @@ from extractors.values.numbers import NUMBER, read_number
 
 CODES = frozenset(
     """AED ARS AUD AZN BAM BDT BGN BHD BRL BYN CAD CHF CLP CNY COP CRC CZK DKK DOP DZD EGP ETB EUR
-    GBP GEL GHS GTQ HKD HRK HUF IDR ILS INR IQD IRR ISK JOD JPY KES KRW KWD KZT LKR MAD MDL MKD MMK
-    MXN MYR NGN NOK NPR NZD OMR PEN PHP PKR PLN PYG QAR RON RSD RUB SAR SEK SGD THB TND TRY TWD TZS
-    UAH UGX USD UYU UZS VND XAF XOF ZAR""".split()
+    GBP GEL GHS GTQ HKD HRK HUF IDR ILS INR IQD IRR ISK JOD JPY KES KRW KWD KZT LKR MAD MDL MKD
+    MMK MXN MYR NGN NOK NPR NZD OMR PEN PHP PKR PLN PYG QAR RON RSD RUB SAR SEK SGD THB TND TRY
+    TWD TZS UAH UGX USD UYU UZS VND XAF XOF ZAR""".split()
 )
 # Each sign's currencies. The first holds unless the site's country uses one of the others;
 # where the first is `?`, nothing holds without the country.
@@ -86,9 +86,9 @@ _SIGNS = {
     },
 }
 # Signs that are also units or initials count only as they are printed for money.
-_EXACT_SIGNS = {"ft": "Ft", "r": "R", "rm": "RM", "din": "din", "kn": "kn", "tl": "TL"}
+_EXACT_SIGNS = {"ft": "Ft", "r": "R", "rm": "RM", "din": "din", "tl": "TL"}
 _ONLY_BEFORE = ("r", "rm", "rp", "s/")
-_ONLY_AFTER = ("ft", "din", "kn", "đ", "р.")
+_ONLY_AFTER = ("ft", "tl", "din", "kn", "đ", "р.")
 _SCALES = {
     **dict.fromkeys(("k", "K", "тыс", "nghìn"), 10**3),
     **dict.fromkeys(("万", "萬", "만"), 10**4),

@@ -55,7 +55,7 @@ def is_named(field: Field, name: str) -> bool:
 
 
 def corrected_fields(fields: Sequence[Field], corrections: Corrections) -> list[Field]:
-    kept = []
+    kept: list[Field] = []
     for field in fields:
         if not any(is_named(field, name) for name in corrections.drop):
             names = (new for old, new in corrections.rename.items() if is_named(field, old))

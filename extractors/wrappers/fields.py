@@ -27,7 +27,7 @@ CORE_COLUMNS = (
 RESERVED_COLUMNS = ("site", "url", "object_id", *CORE_COLUMNS, "first_seen_at", "last_seen_at")
 
 _IN_CORE = re.compile(r"(?:offers\.)?(?:name|title|sku|gtin\d*|brand|price.*|availability)")
-_CODE_LABELS = words.SKU_LABELS | words.GTIN_LABELS | words.MODEL_LABELS
+_CODE_LABELS = words.GTIN_LABELS | words.MODEL_LABELS
 _CODE_WORDS = re.compile(r"\b(?:id|code|zip|postal|postcode|plz|isbn|phone|tel|fax|sku)\b|#", re.I)
 _NO_VALUE = frozenset(("", "na", "none", "unknown", "tba", "tbc", "tbd"))
 _SOURCE_ORDER = {"page": 0, "inferred": 1, "markup": 2}
@@ -102,7 +102,11 @@ def _type_and_unit(label: str, pages: _Seen) -> tuple[FieldType, str | None]:
     needed = max(1.0, TYPED_SHARE * len(values))
     if sum(bool(read_date(v, c.language, c.day_first)) for v, c in values) >= needed:
         return "date", None
-    if squash(label) in _CODE_LABELS or _CODE_WORDS.search(column_name(label).replace("_", " ")):
+    if (
+        words.is_sku_label(label)
+        or squash(label) in _CODE_LABELS
+        or _CODE_WORDS.search(column_name(label).replace("_", " "))
+    ):
         return "text", None
     quantities = [
         quantity

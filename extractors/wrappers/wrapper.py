@@ -47,6 +47,7 @@ class Rules:
     image: dict[str, float] = field(default_factory=dict)
     shared_images: list[str] = field(default_factory=list)
     shared_codes: list[str] = field(default_factory=list)
+    contacts: list[str] = field(default_factory=list)
     pairs: PairRules = field(default_factory=PairRules)
     inferred: InferredRules = field(default_factory=lambda: InferredRules([], []))
     usual: list[str] = field(default_factory=list)

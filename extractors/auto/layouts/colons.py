@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
 
-from extractors.auto.layouts.proposal import Item, Proposer, clean_label
-from extractors.document.outline import Node, Run
+from extractors.auto.layouts.proposal import COLONS, Item, Proposer, clean_label
+from extractors.document.outline import BOLD, Node, Run
 from extractors.document.text import BLOCKS
 
 # Not the colon of a time, a ratio or a URL.
@@ -23,7 +24,8 @@ class _Label:
     start: int
     end: int
     rest: str
-    is_closed: bool = False  # another label follows within the same run
+    is_styled: bool
+    is_closed: bool  # another label follows within the same run
 
 
 def colon_proposals(proposer: Proposer) -> None:
@@ -31,10 +33,13 @@ def colon_proposals(proposer: Proposer) -> None:
     for run in proposer.runs:
         if run.start not in proposer.label_runs and _COLON.search(run.text):
             labels += _labels_in(proposer, run, labels[-1].end if labels else 0)
-    taken = sorted(proposer.label_runs | {label.start for label in labels})
-    following = dict(zip(taken, [*taken[1:], len(proposer.runs)], strict=True)) if taken else {}
+    every = sorted(proposer.label_runs | {label.start for label in labels})
+    styled = sorted(proposer.label_runs | {label.start for label in labels if label.is_styled})
     for label in labels:
-        _propose(proposer, label, following[label.start])
+        # Under a label in its own element, plain `Monday: 9 to 5` is still part of the value.
+        ends = styled if label.is_styled else every
+        following = bisect_right(ends, label.start)
+        _propose(proposer, label, ends[following] if following < len(ends) else len(proposer.runs))
     proposer.label_runs.update(at for label in labels for at in range(label.start, label.end))
 
 
@@ -53,8 +58,12 @@ def _labels_in(proposer: Proposer, run: Run, free_from: int) -> list[_Label]:
             start = _label_start(proposer, run, bool(head), free_from)
             head = f"{proposer.outline.text(start, run.start)}{'' if run.is_glued else ' '}{head}"
         if text := clean_label(head.strip()):
-            rest = piece[colon.end() :].strip()
-            labels.append(_Label(text, start, run.end, rest, index < len(pieces) - 1))
+            rest = piece[colon.end() :].lstrip(COLONS).strip()
+            first = proposer.runs[start].node
+            is_styled = (
+                bool(first.looks & BOLD) and first.tag not in BLOCKS and first.start == start
+            )
+            labels.append(_Label(text, start, run.end, rest, is_styled, index < len(pieces) - 1))
     return labels
 
 
@@ -115,7 +124,9 @@ def _value_start(proposer: Proposer, label: _Label, next_label: int) -> int:
 
 def _is_one_line(label: _Label, row: Node, next_label: int) -> bool:
     """Text that merely follows the last of several pairs is not part of its value."""
-    return bool(label.rest) or (row.start < label.start and next_label >= row.end)
+    return (bool(label.rest) and not label.is_styled) or (
+        row.start < label.start and next_label >= row.end
+    )
 
 
 def _end_of_lines(runs: list[Run], start: int, limit: int, is_one_line: bool) -> int:
@@ -141,6 +152,8 @@ def _end_of_block(runs: list[Run], row: Node, label: Node | Run, start: int, lim
         return _end_of_lines(runs, start, limit, is_one_line=False)
     # An empty value must not be filled from the next row, nor from a block of other pairs.
     is_next_row = first.tag == label.tag and first.tag in ("tr", "li", "dt", "dl", "th")
+    if isinstance(first, Node) and first.tag == "tr":
+        is_next_row = len(first.element) > 1
     if is_next_row or first.end > limit or _has_empty_value(runs, label):
         return start
     end = first.end

@@ -6,12 +6,14 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from extractors.document.outline import BOLD, CONTROL, LINK, Node, Outline, Run, join_runs
+from extractors.document.outline import BOLD, CONTROL, HEADING, LINK, Node, Outline, Run, join_runs
 from extractors.document.outline import style_names as names_of
+from extractors.values.money import find_money
 
 MAX_LABEL_CHARS = 60
 MAX_LABEL_WORDS = 8
 MAX_VALUE_RUNS = 150
+MAX_VALUE_STYLES = 4
 
 COLONS = ":：︰"
 HAS_WORD = re.compile(r"[^\W_]")
@@ -51,8 +53,10 @@ class Proposal:
     is_hidden: bool
     is_label_linked: bool
     is_value_linked: bool
+    is_value_call: bool
     section: str | None = None
     company: int = 1
+    rows: int = 1
 
     @property
     def value(self) -> str:
@@ -81,6 +85,9 @@ class Proposer:
             return None
         return clean_label(join_runs(runs))
 
+    def items_of(self, node: Node) -> list[Item]:
+        return _items(self.outline.shown_runs(node.start, node.end, node), None)
+
     def propose(
         self,
         layout: str,
@@ -102,9 +109,15 @@ class Proposer:
                 return None
         first = self.runs[label_part.start]
         shown = self.outline.shown_runs(values.start, values.stop, first.node)
-        if first.node.looks & CONTROL or (shown and not lead and self._is_form(first, shown[0])):
+        if (
+            first.start == self.title_at
+            or first.node.looks & CONTROL
+            or (shown and not lead and self._is_form(first, shown[0]))
+        ):
             return None
         shown = [run for run in shown if not run.node.looks & CONTROL]
+        if layout != "row" and len(shown) > 1 and self._is_section(first, shown):
+            return None
         if not (items := _items(shown, lead)):
             return None
         container = row if is_flat or row.parent is None else row.parent
@@ -119,23 +132,38 @@ class Proposer:
             start=min(label_part.start, values.start),
             end=max(label_part.end, values.stop),
             group=container.start,
-            zone=self.zones[first.start],
+            zone=self.zones[first.start] or self.zones[items[0].at] * (layout == "heading"),
             is_marked=layout == "colon" or is_set_as_label(first, label_part),
             is_hidden=hider is not None and not hider.holds(self.title_at),
-            is_label_linked=bool(first.node.looks & LINK),
+            is_label_linked=bool(first.node.looks & LINK) and (layout != "colon" or bool(lead)),
             is_value_linked=not lead
             and all(run.node.looks & LINK for run in shown if HAS_WORD.search(run.text)),
+            is_value_call=not lead and _is_call_to_action(shown),
             section=section,
         )
         self.proposals.append(proposal)
         return proposal
 
+    def _is_section(self, label: Run, runs: list[Run]) -> bool:
+        """Whether the runs are a part of the page, with cards, headings or a form, not a value."""
+        if runs[0].line == runs[-1].line:
+            return False
+        zone = self.zones[label.start]
+        return (
+            runs[0].fields_before != runs[-1].fields_before
+            or any(self.zones[run.start] != zone for run in runs)
+            or any(run.node.looks & HEADING for run in runs[1:])
+            or len({run.node.step for run in runs}) > MAX_VALUE_STYLES
+        )
+
     def _is_form(self, label: Run, value: Run) -> bool:
         if value.node.looks & CONTROL or label.fields_before != value.fields_before:
             return True
+        is_caption = any(node.tag == "label" for node in value.node.lineage(2))
         # In `Quantity - [1] +` the field comes after a first scrap of text.
         following = self.runs[min(value.end, len(self.runs) - 1)]
-        return not HAS_WORD.search(value.text) and following.fields_before != value.fields_before
+        is_scrap = is_caption or not HAS_WORD.search(value.text)
+        return is_scrap and following.fields_before != value.fields_before
 
 
 def clean_label(text: str) -> str | None:
@@ -144,7 +172,8 @@ def clean_label(text: str) -> str | None:
         return None
     label = _LEADING_MARKS.sub("", text).rstrip(f"{COLONS} ")
     is_short = len(label) <= MAX_LABEL_CHARS and label.count(" ") < MAX_LABEL_WORDS
-    return label if is_short and _HAS_LETTER.search(label) and label[-1] not in "!," else None
+    is_whole = label.count("(") <= label.count(")") and not label.endswith(("!", ","))
+    return label if is_short and is_whole and _HAS_LETTER.search(label) else None
 
 
 def is_set_as_label(first: Run, part: Node | Run) -> bool:
@@ -167,6 +196,8 @@ def _items(runs: list[Run], lead: Item | None) -> list[Item]:
         if len(worded) > 1 and not is_continued and _is_row_of_tags(line, worded):
             items += [Item(run.text, run.start) for run in worded]
             continue
+        if len(worded) > 2 and not is_continued and _is_price_then_talk(worded):
+            line = worded = worded[:1]
         text = join_runs(line)
         tail = ""
         if worded and worded[-1].node.looks & LINK and (is_continued or len(worded) > 1):
@@ -181,6 +212,21 @@ def _items(runs: list[Run], lead: Item | None) -> list[Item]:
     worded_items = [item for item in items if HAS_WORD.search(item.text)]
     # A tick or a dash is an answer too.
     return worded_items or [item for item in items if item.text][:1]
+
+
+def _is_call_to_action(runs: list[Run]) -> bool:
+    """Links that are whole phrases lead to other pages; links that are values are names."""
+    worded = [run for run in runs if HAS_WORD.search(run.text)]
+    if not worded or not all(run.node.looks & LINK for run in worded):
+        return False
+    return sum(run.text.count(" ") for run in worded) >= 3 * len(worded)
+
+
+def _is_price_then_talk(runs: list[Run]) -> bool:
+    """A price set in its own element, then a sentence on shipping or terms."""
+    first = runs[0]
+    is_apart = first.node.end == first.end and sum(len(run.text) for run in runs[1:]) > 30
+    return is_apart and any(m.end - m.start == len(first.text) for m in find_money(first.text))
 
 
 def _is_row_of_tags(line: list[Run], worded: list[Run]) -> bool:

@@ -1,4 +1,4 @@
-"""Pairs told only by their tags: `dl`, grids of `div` and `span`, and headings over their values."""
+"""Pairs told only by their tags: `dl`, grids of `div` and `span`, and headings."""
 
 from __future__ import annotations
 
@@ -6,13 +6,14 @@ from collections import Counter
 from itertools import pairwise
 
 from extractors.auto.layouts.proposal import HAS_WORD, Proposer, is_set_as_label
-from extractors.document.outline import HEADINGS, Node, Run
+from extractors.document.outline import HEADINGS, LINK, Node, Run
 from extractors.document.text import BLOCKS
 
 Part = Node | Run
 
 _NEVER_ROWS = frozenset(("tr", "table", "tbody", "thead", "select", "button", "html"))
 MAX_PARTS = 400
+MAX_UNMARKED_WORDS = 6
 MAX_RUNS_BEFORE_LABEL = 4
 
 
@@ -29,9 +30,7 @@ def sibling_proposals(proposer: Proposer) -> None:
                 parts = [part for part in parts if part.tag not in HEADINGS]
         if len(parts) > 3 or node.tag == "dl":
             _in_turn(proposer, node, parts)
-        if 1 < len(parts) <= 12 and node.tag not in ("dl", "ul", "ol"):
-            _as_one_pair(proposer, node, parts)
-        elif len(parts) == 2 and node.tag != "dl":
+        if node.tag != "dl" and 1 < len(parts) <= (2 if node.tag in ("ul", "ol") else 12):
             _as_one_pair(proposer, node, parts)
 
 
@@ -51,6 +50,10 @@ def _propose(
         or label.end - 1 in proposer.label_runs
         or not (text := proposer.label_text(label))
     ):
+        return
+    looks = proposer.runs[label.start].node.looks
+    is_menu_entry = looks & LINK and proposer.runs[values[0].start].node.looks & LINK
+    if is_menu_entry or (label.tag != "dt" and text.count(" ") >= MAX_UNMARKED_WORDS):
         return
     start, end = values[0].start, values[-1].end
     # A sign such as `$` or `%` beside the value belongs to it.
@@ -136,6 +139,8 @@ def _under_headings(proposer: Proposer, container: Node, parts: list[Part]) -> N
             if part.tag in BLOCKS or values[0].tag in BLOCKS or part.start in proposer.label_runs:
                 break
             values.append(part)
-        if values[0].tag not in HEADINGS or len(parts) == 2:
+        # Pictures under a heading make it a gallery or a shelf of other things.
+        has_images = any(isinstance(value, Node) and value.images for value in values)
+        if not has_images and (values[0].tag not in HEADINGS or len(parts) == 2):
             row = container if is_flat else _outermost(container)
             _propose(proposer, "heading", row, heading, values, is_flat)

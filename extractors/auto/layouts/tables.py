@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass
 
-from extractors.auto.layouts.proposal import COLONS, HAS_WORD, Item, Proposal, Proposer
-from extractors.document.outline import BOLD, Node
+from extractors.auto.layouts.proposal import COLONS, HAS_WORD, Proposal, Proposer
+from extractors.document.outline import BOLD, LINK, Node
 
 MAX_COLUMNS = 40
+MAX_ROWS = 100
 
 
 @dataclass(slots=True)
@@ -63,59 +65,71 @@ def _is_bold(proposer: Proposer, cell: _Cell) -> bool:
 
 
 def _propose_columns(proposer: Proposer, table: Node, grid: list[list[_Cell]]) -> bool:
-    """One row of values under a row of heads. More rows than that are a list of other things.
-
-    Returns whether the first row is set as heads, and so is no pair itself.
-    """
+    """Each head with the cells below it. Returns whether the first row is set as heads."""
     full = [cells for cells in grid if sum(cell.node is not None for cell in cells) > 1]
     if len(full) < 2:
         return False
-    heads = [cell for cell in full[0] if cell.node]
-    is_set = all(_is_bold(proposer, c) for c in heads) and not all(
-        _is_bold(proposer, c) for c in full[1] if c.node
-    )
-    if len(full) == 2 and len(heads) <= MAX_COLUMNS and (is_set or len(heads) > 2):
-        labels = [proposer.label_text(cell.node) for cell in heads if cell.node]
-        below = {cell.column: cell.node for cell in full[1]}
-        for cell, label in zip(heads, labels, strict=True) if all(labels) else ():
-            if cell.node and label and (value := below.get(cell.column)):
-                values = range(value.start, value.end)
-                if made := proposer.propose(
-                    "column", table, label, cell.node, values, is_flat=True
-                ):
-                    made.start = value.start
+    heads = [(cell.column, cell.node) for cell in full[0] if cell.node]
+    is_set = all(_is_bold(proposer, cell) for cell in full[0] if cell.node)
+    is_set &= not all(_is_bold(proposer, cell) for cell in full[1] if cell.node)
+    labels = [proposer.label_text(node) for _, node in heads]
+    is_wide = max(len(heads), len(full[1]) - 1) > 2 or (is_set and len(full) == 2)
+    if is_wide and all(labels) and len(heads) <= MAX_COLUMNS and len(full) <= MAX_ROWS:
+        below: dict[int, list[Node]] = defaultdict(list)
+        for cell in (cell for cells in full[1:] for cell in cells):
+            if cell.node:
+                below[cell.column].append(cell.node)
+        for (column, head), label in zip(heads, labels, strict=True):
+            if label and (cells := below.get(column)):
+                _propose_column(proposer, table, label, head, cells)
     return is_set and full[0] is grid[0]
+
+
+def _propose_column(
+    proposer: Proposer, table: Node, label: str, head: Node, cells: list[Node]
+) -> None:
+    first = range(cells[0].start, cells[0].end)
+    if made := proposer.propose("column", table, label, head, first, is_flat=True):
+        made.items += [item for cell in cells[1:] for item in proposer.items_of(cell)]
+        made.start, made.end, made.rows = table.start, table.end, len(cells)
+        made.zone = proposer.zones[first.start]
 
 
 def _propose_rows(proposer: Proposer, rows: list[Node], grid: list[list[_Cell]]) -> None:
     section: str | None = None
     section_ends = len(rows)
-    spanning: Proposal | None = None
-    spans_until = 0
+    open_pair: Proposal | None = None
     for number, (row, cells) in enumerate(zip(rows, grid, strict=True)):
         cells = [cell for cell in cells if not _is_colon(proposer, cell)]
         if number >= section_ends:
             section, section_ends = None, len(rows)
-        if len(cells) == 1 and (only := cells[0].node):
-            if spanning and number < spans_until:
-                text = proposer.outline.text(only.start, only.end)
-                spanning.items.append(Item(text, only.start))
-                spanning.end = only.end
-            elif cells[0].columns > 1 or _is_bold(proposer, cells[0]):
-                section = proposer.label_text(only)
-            continue
-        if len(cells) % 2 and cells[0].rows > 1 and cells[0].node:
+        filled = [cell for cell in cells if cell.node]
+        if len(filled) == 1 and len(cells) <= 2 and filled[0] is cells[-1] and filled[0].node:
+            # Under a head that spans rows, or beside an empty one, a cell continues the value.
+            is_link = proposer.runs[filled[0].node.start].node.looks & LINK
+            if (
+                open_pair
+                and filled[0].column > 0
+                and (open_pair.is_value_linked or not is_link)
+                and not _is_bold(proposer, filled[0])
+            ):
+                open_pair.items += proposer.items_of(filled[0].node)
+                open_pair.end = filled[0].node.end
+                continue
+            if filled[0].columns > 1 or _is_bold(proposer, filled[0]):
+                section = proposer.label_text(filled[0].node)
+        elif len(cells) % 2 and cells[0].rows > 1 and cells[0].node:
             section, section_ends = proposer.label_text(cells[0].node), number + cells[0].rows
             cells = cells[1:]
-        for head, value in _paired(cells):
-            if head.node is None or not (label := proposer.label_text(head.node)):
-                continue
-            if proposer.runs[head.node.end - 1].text[-1] in COLONS:
-                proposer.label_runs.update(range(head.node.start, head.node.end))
-            if value.node is not None:
-                values = range(value.node.start, value.node.end)
-                made = proposer.propose("row", row, label, head.node, values, section=section)
-                spanning, spans_until = made, number + head.rows
+        open_pair = None
+        pairs = [(head.node, value.node) for head, value in _paired(cells) if head.node]
+        labels = [proposer.label_text(head) for head, _ in pairs]
+        for (head, value), label in zip(pairs, labels, strict=True) if all(labels) else ():
+            if proposer.runs[head.end - 1].text[-1] in COLONS:
+                proposer.label_runs.update(range(head.start, head.end))
+            if value and label:
+                values = range(value.start, value.end)
+                open_pair = proposer.propose("row", row, label, head, values, section=section)
 
 
 def _is_colon(proposer: Proposer, cell: _Cell) -> bool:
