@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -55,22 +55,39 @@ class Survey:
         }
 
 
+@dataclass
+class Domain:
+    """One domain's clusters, largest first, with the evidence on each."""
+
+    name: str
+    grouping: Grouping
+    clusters: list[list[str]]
+    evidence: list[Evidence]
+    is_picked: bool
+
+
 def survey_site(runner: PageRunner, options: Options) -> Survey:
     """`runner` reports its progress for the pass over all pages only."""
     survey = Survey()
     found: list[tuple[list[str], Choice]] = []
-    for domain, urls in by_domain(runner.pages.urls).items():
-        grouping = group_pages(runner, urls, CLUSTERERS[options.clusterer])
-        clusters = sorted(grouping.clusters, key=lambda cluster: (-len(cluster), cluster[0]))
-        samples = _observe_samples(PageRunner(runner.pages, runner.workers), clusters, grouping)
-        evidence = gather_evidence(clusters, samples, grouping.glances)
-        found += zip(clusters, choose_templates(evidence, _is_picked(urls, evidence)), strict=True)
-        survey.glances |= grouping.glances
-        survey.names[domain] = sorted(grouping.names)
+    for domain in examine_domains(runner, options):
+        choices = choose_templates(domain.evidence, domain.is_picked)
+        found += zip(domain.clusters, choices, strict=True)
+        survey.glances |= domain.grouping.glances
+        survey.names[domain.name] = sorted(domain.grouping.names)
     found.sort(key=lambda entry: (-len(entry[0]), entry[0][0]))
     survey.templates = [Template(f"t{n}", *entry) for n, entry in enumerate(found, 1)]
     _apply_examples(survey.templates, options.corrections)
     return survey
+
+
+def examine_domains(runner: PageRunner, options: Options) -> Iterator[Domain]:
+    for name, urls in by_domain(runner.pages.urls).items():
+        grouping = group_pages(runner, urls, CLUSTERERS[options.clusterer])
+        clusters = sorted(grouping.clusters, key=lambda cluster: (-len(cluster), cluster[0]))
+        samples = _observe_samples(PageRunner(runner.pages, runner.workers), clusters, grouping)
+        evidence = gather_evidence(clusters, samples, grouping.glances)
+        yield Domain(name, grouping, clusters, evidence, _is_picked(urls, evidence))
 
 
 def observe_page(names: frozenset[str], document: Document) -> Observation:
