@@ -12,7 +12,7 @@ from extractors.auto.observation import Observation, observe
 from extractors.auto.selection import Choice, choose_templates
 from extractors.clustering import CLUSTERERS
 from extractors.clustering.grouping import Glance, Grouping, group_pages
-from extractors.corrections import Corrections
+from extractors.corrections import Corrections, find_page
 from extractors.document import Document
 from extractors.document.links import url_key
 from extractors.document.outline import Outline
@@ -114,19 +114,19 @@ def _observe_samples(
 def _is_picked(urls: Sequence[str], evidence: Sequence[Evidence]) -> bool:
     """Whether someone picked these pages out, rather than saved a site with its home and lists."""
     has_lists = any(e.signals.get("lists", 0) > 0.5 and e.signals["cards"] > 0.5 for e in evidence)
+    has_lists |= any(e.signals.get("listed", 0) > 0.5 for e in evidence) and len(evidence) > 1
     return not has_lists and not any(_HOME_PAGE.fullmatch(url_key(url)) for url in urls)
 
 
 def _apply_examples(templates: Sequence[Template], corrections: Corrections) -> None:
     if not (corrections.pin_examples or corrections.exclude_examples):
         return
-    keys = {url_key(url): template for template in templates for url in template.urls}
-    homes = {f"/{key.partition('/')[2]}": template for key, template in keys.items()} | keys
+    homes = {url: template for template in templates for url in template.urls}
     for is_object, verb, examples in (
         (True, "Objects: pinned", corrections.pin_examples),
         (False, "Not objects: excluded", corrections.exclude_examples),
     ):
         for example in examples:
-            if (template := homes.get(url_key(example))) is None:
-                raise InputError(f"the example {example} is not among the site's pages")
-            template.choice = Choice(is_object, 1.0, f"{verb} by the example {example}.")
+            if (url := find_page(example, homes)) is None:
+                raise InputError(f"corrections: the example {example} is not a page of the site")
+            homes[url].choice = Choice(is_object, 1.0, f"{verb} by the example {example}.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +11,8 @@ from statistics import mean
 from extractors.auto import prices, titles
 from extractors.auto.card_links import CardLinks
 from extractors.auto.observation import Observation
-from extractors.auto.pair_rules import keep_pairs, learn_pair_rules
+from extractors.auto.page_pairs import keep_pairs
+from extractors.auto.pair_rules import learn_pair_rules
 from extractors.auto.tuning import TUNING
 from extractors.auto.voting import best, learn_weights
 from extractors.clustering.grouping import Glance
@@ -40,12 +42,13 @@ def gather_evidence(
 ) -> list[Evidence]:
     """For each cluster, from its sample and from the cards on all samples."""
     links = CardLinks(clusters, samples, glances)
+    card_prices = _card_price_slots([page for pages in samples for page in pages])
     gathered = []
     for number, (cluster, pages) in enumerate(zip(clusters, samples, strict=True)):
         evidence = Evidence(len(cluster))
         if pages:
             others = [page for other in samples if other is not pages for page in other[:3]]
-            _own_evidence(evidence, pages, others)
+            _own_evidence(evidence, pages, others, card_prices)
             evidence.signals |= links.signals(number)
             evidence.traits["card"] = links.slots(number)
             evidence.traits["address"] = _usual([url_shape(url)] for url in cluster) - {"/*"}
@@ -53,12 +56,27 @@ def gather_evidence(
     return gathered
 
 
+def _card_price_slots(pages: Sequence[Observation]) -> set[str]:
+    """Where cards show prices. A listing with only one card has its price there too."""
+    in_cards: Counter[str] = Counter()
+    own: Counter[str] = Counter()
+    for page in pages:
+        carded = {at for card in page.cards for at in card.runs}
+        in_cards.update({a.slot for a in page.amounts if a.start in carded})
+        own.update({a.slot for a in page.amounts if a.start not in carded})
+    return {slot for slot, count in in_cards.items() if 2 * count >= own[slot]}
+
+
 def _own_evidence(
-    evidence: Evidence, pages: Sequence[Observation], others: Sequence[Observation]
+    evidence: Evidence,
+    pages: Sequence[Observation],
+    others: Sequence[Observation],
+    card_prices: set[str],
 ) -> None:
     title_weights = learn_weights([p.titles for p in pages], titles.FLOOR, titles.CONSTANT_PENALTY)
     found_titles = [best(page.titles, title_weights, titles.FLOOR) for page in pages]
     constant = learn_weights([p.amounts for p in pages], 99.0, prices.CONSTANT_PENALTY)
+    constant |= dict.fromkeys(card_prices, -math.inf)
     found_prices = [best(page.amounts, constant, PLAIN_PRICE) for page in pages]
     rules = learn_pair_rules([p.proposals for p in pages], [p.proposals for p in others])
     elsewhere = Counter(f for p in others for f in {(q.label, q.value) for q in p.proposals})

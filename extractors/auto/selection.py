@@ -27,9 +27,13 @@ _PHRASES = {
 }
 # Signals that only count past this share, as an object has a description and related items too.
 _USUAL_SHARE = {"prose": 0.5, "cards": 0.5}
+_FROM_CARDS = ("carded", "priced_cards", "listed")
+# Any contact page or home page may show these once.
+_NEED_SIBLINGS = ("facts", "offered", "listed")
 # What it counts toward being of one kind that two templates have this in common.
 _KINSHIP = {"type": 1.5, "label": 2.0, "price": 1.5, "card": 1.0, "title": 0.5, "address": 0.5}
 KIN = 2.0
+CLOSE_KIN = 3.0
 
 
 @dataclass(frozen=True)
@@ -46,9 +50,7 @@ def choose_templates(evidence: Sequence[Evidence], is_picked: bool) -> list[Choi
 
     `is_picked` says that the source is a collection of detail pages rather than a site.
     """
-    parts = [
-        _weighed(e.signals | {"picked": float(is_picked and bool(e.signals))}) for e in evidence
-    ]
+    parts = [_weighed(e, is_picked) for e in evidence]
     scores = [sum(part.values()) for part in parts]
     floor = TUNING.object_floor
     # A page with no siblings shows little, so a template with siblings leads if there is one.
@@ -63,12 +65,17 @@ def choose_templates(evidence: Sequence[Evidence], is_picked: bool) -> list[Choi
         if score >= floor and is_plain:
             chosen.add(number)
     kin: set[int] = set()
+    # The more a template has in common with a chosen one, the less it must show by itself.
+    usual_bar = max(floor - 1, scores[lead] / (2 if is_picked else 3))
+    bars = ((KIN, usual_bar), (CLOSE_KIN, floor / 3))
     while joining := {
         number
         for number, score in enumerate(scores)
+        for other in chosen
+        for kinship, bar in bars
         if number not in chosen
-        and score >= (floor / 2 if is_picked else max(floor - 1, scores[lead] / 3))
-        and any(_kinship(evidence[number], evidence[other], is_picked) >= KIN for other in chosen)
+        and score >= bar
+        and _kinship(evidence[number], evidence[other], is_picked) >= kinship
     }:
         chosen |= joining
         kin |= joining
@@ -78,11 +85,16 @@ def choose_templates(evidence: Sequence[Evidence], is_picked: bool) -> list[Choi
     ]
 
 
-def _weighed(signals: dict[str, float]) -> dict[str, float]:
-    weighed = {}
-    for name, share in signals.items():
+def _weighed(evidence: Evidence, is_picked: bool) -> dict[str, float]:
+    weighed = {"picked": TUNING.signal_weights["picked"] * (is_picked and bool(evidence.signals))}
+    for name, share in evidence.signals.items():
         usual = _USUAL_SHARE.get(name, 0.0)
         weighed[name] = TUNING.signal_weights[name] * max(0.0, share - usual) / (1 - usual)
+        if name in _NEED_SIBLINGS and evidence.page_count < TUNING.sibling_pages and not is_picked:
+            weighed[name] /= 2
+        if name in _FROM_CARDS and evidence.signals["priced"] < 0.5:
+            # Categories are linked from cards too, and cards lie in them.
+            weighed[name] *= 1 - evidence.signals["lists"] / 2
     return weighed
 
 

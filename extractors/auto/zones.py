@@ -14,8 +14,10 @@ OWN, CARD, ASIDE = 0, 1, 2
 MAX_CARD_RUNS = 80
 
 _ASIDE_NAMES = re.compile(
-    r"(?<![a-z])(?:reviews?(?![a-z]*-?(?:count|tab))|comments?|related|similar|recommend\w*|recently"
+    r"(?<![a-z])(?<!has-)(?<!no-)(?<!with-)"
+    r"(?:reviews?(?![a-z]*-?(?:count|tab))|comments?|related|similar|recommend\w*|recently"
     r"|up-?sells?|cross-?sells?|mini-?cart|newsletter|cookies?|calculator|testimonials?|breadcrumbs?"
+    r"|opiniones|comentarios|bewertungen|recensioni|avaliacoes|relacionados|similaires|correlati"
     r"|navbar|mega-?menu|modal|popup)(?![a-z])|(?:^|\s)(?:(?:site|page|main)[-_])?(?:footer|menu)(?:\s|$)"
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -31,7 +33,7 @@ class Card:
     target: str
     slot: str
     text: str
-    has_image: bool
+    runs: range
 
 
 def find_zones(outline: Outline, title_at: int) -> tuple[bytearray, list[Card]]:
@@ -46,7 +48,9 @@ def find_zones(outline: Outline, title_at: int) -> tuple[bytearray, list[Card]]:
         if target := resolve(base, href):
             text = outline.text(root.start, root.end)[:500]
             slot = f"{_parent_step(root)}/{root.step}"
-            cards[root.start, target] = Card(url_key(target), slot, text, root.images > 0)
+            cards[root.start, target] = Card(
+                url_key(target), slot, text, range(root.start, root.end)
+            )
         for position in range(root.start, root.end):
             zones[position] = zones[position] or CARD
     return zones, list(cards.values())
@@ -128,10 +132,12 @@ def _alike_cards(outline: Outline, blocks: dict[Node, Node]) -> list[tuple[Node,
             families[root.tag, _parent_step(root)].append((root, link, steps))
     cards = []
     for family in families.values():
+        # Two cells of a layout can look half alike by chance.
+        likeness = 0.5 if len(family) > 2 else 0.7
         for index, (root, link, steps) in enumerate(family):
             neighbours = family[max(0, index - 2) : index] + family[index + 1 : index + 3]
             if any(
-                2 * len(steps & its_steps) >= len(steps | its_steps)
+                len(steps & its_steps) >= likeness * len(steps | its_steps)
                 and (other.depth == root.depth or "." in root.step)
                 for other, _, its_steps in neighbours
             ):
