@@ -1,8 +1,9 @@
 PYTHON ?= python3
 UV := .uv/bin/uv
 BIN := .venv/bin
+CORPUS ?= ../shared/corpus
 
-.PHONY: install demo ui test lint format
+.PHONY: install demo ui test bench lint format
 
 install: .venv/.installed
 
@@ -14,6 +15,9 @@ ui: install
 
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+bench: install
+	$(BIN)/python -m benchmarks.quality $(CORPUS)
 
 lint: install
 	$(BIN)/ruff check .

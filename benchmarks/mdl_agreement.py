@@ -44,7 +44,7 @@ def timed_fit(documents: Sequence[Document], sample_size: int) -> tuple[MdlClust
 def figures(documents: Sequence[Document], sample_size: int) -> list[str]:
     exact, exact_seconds = timed_fit(documents, len(documents))
     sampled, sampled_seconds = timed_fit(documents, sample_size)
-    predicted = map(sampled.predict, documents)
+    predicted = (sampled.predict(sampled.describe(d)) for d in documents)
     same = sum(label == other for label, other in zip(sampled.labels, predicted, strict=True))
     return [
         str(len(documents)),
