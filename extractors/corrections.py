@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import unquote
@@ -12,9 +13,18 @@ from cssselect import HTMLTranslator, SelectorError
 from lxml import etree
 
 from extractors.document import Document, Element
+from extractors.document.links import url_key
 from extractors.document.outline import xpath_of
-from extractors.document.text import squash, text_of, tidy
+from extractors.document.text import text_of, tidy
 from extractors.errors import InputError
+
+# What may stand before a bracket. lxml only notices another name on a page that reaches it.
+_XPATH_WORDS = frozenset(
+    """and boolean ceiling comment concat contains count div false floor id lang last local-name mod
+    name namespace-uri node normalize-space not number or position processing-instruction round
+    starts-with string string-length substring substring-after substring-before sum text translate
+    true""".split()
+)
 
 
 @dataclass(frozen=True)
@@ -26,14 +36,20 @@ class AddedField:
     css: str | None = None
 
     def __post_init__(self) -> None:
-        if not squash(self.name):
-            raise InputError(f"the added field {self.name!r} needs a letter or digit in its name")
         if (self.xpath is None) == (self.css is None):
-            raise InputError(f"the added field {self.name!r} needs either an xpath or a css")
+            raise InputError("needs either an xpath or a css")
         try:
             _compiled(self.xpath, self.css)(etree.Element("html"))
-        except (etree.XPathError, SelectorError) as error:
-            raise InputError(f"{self.xpath or self.css!r} is not valid: {error}") from error
+        except (etree.XPathError, SelectorError, ValueError) as error:
+            raise InputError(f"{self.selector!r} is not valid: {error}") from error
+        unquoted = re.sub(r"'[^']*'|\"[^\"]*\"", "", self.xpath or "")
+        for word in re.findall(r"([A-Za-z][\w-]*)\s*\(", unquoted):
+            if word not in _XPATH_WORDS:
+                raise InputError(f"{self.selector!r} is not valid: XPath 1.0 has no {word}()")
+
+    @property
+    def selector(self) -> str:
+        return self.xpath or self.css or ""
 
     def read(self, document: Document) -> Iterator[tuple[str, str]]:
         """Each value with its XPath."""
@@ -41,9 +57,10 @@ class AddedField:
         for found in result if isinstance(result, list) else [result]:
             if isinstance(found, Element):
                 text, xpath = text_of(found), xpath_of(found)
+            elif isinstance(found, float):
+                text, xpath = f"{found:.15g}" if math.isfinite(found) else "", self.selector
             else:
-                text = f"{found:g}" if isinstance(found, float) else tidy(str(found))
-                xpath = self.xpath or ""
+                text, xpath = tidy(str(found)), self.selector
             if text:
                 yield text, xpath
 
@@ -77,8 +94,28 @@ class Corrections:
 
 def matches(pattern: str, url: str) -> bool:
     """Whether a URL pattern, in which only `*` is special, covers the URL or its path on."""
-    path = re.sub(r"^\w+://[^/]*", "", url)
-    return any(_glob(pattern, text) for text in {url, path, unquote(url), unquote(path)})
+    address = re.sub(r"^\w+://", "", url)
+    path = re.sub(r"^[^/]*", "", address)
+    forms = {url, address, address.removeprefix("www."), path, path.removeprefix("/")}
+    return any(_glob(pattern, text) for text in forms | set(map(unquote, forms)))
+
+
+def find_page(wanted: str, urls: Iterable[str]) -> str | None:
+    """The URL that a person means: in any spelling, as its path alone, or as a file's name."""
+    known = sorted(urls, key=lambda url: (len(url), url))
+    if wanted in known:
+        return wanted
+    keys = {url: url_key(url).rstrip("/") for url in known}
+    text = wanted.strip()
+    spellings = {url_key(spelling).rstrip("/") for spelling in (text, f"//{text}")}
+    if same := next((url for url, key in keys.items() if key in spellings), None):
+        return same
+    if "://" in text:
+        return None
+    path = url_key(f"/{text.lstrip('/')}").rstrip("/")
+    found = [url for url, key in keys.items() if re.sub(r"^[^/]*", "", key) == path]
+    found = found or [url for url, key in keys.items() if path and key.endswith(path)]
+    return found[0] if len({keys[url] for url in found}) == 1 else None
 
 
 def _glob(pattern: str, text: str) -> bool:

@@ -64,6 +64,7 @@ PAIRS = pl.Schema(
     }
 )
 
+# `is_core` marks the fixed columns of `OBJECTS`.
 FIELDS = pl.Schema(
     {
         "field": pl.String(),
@@ -73,8 +74,11 @@ FIELDS = pl.Schema(
         "unit": pl.String(),
         "coverage": pl.Float64(),
         "confidence": pl.Float64(),
+        "is_core": pl.Boolean(),
     }
 )
+
+DOUBTS = pl.Schema({"kind": pl.String(), "message": pl.String()})
 
 
 def of(schema: pl.Schema, rows: Sequence[Mapping[str, Any]]) -> pl.DataFrame:

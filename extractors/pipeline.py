@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from extractors.parallel import Outcome, PageRunner, Progress
 from extractors.survey import survey_site
 from extractors.wrappers import Wrapper
 from extractors.wrappers.applying import Applied, Applier, Record
+from extractors.wrappers.correcting import corrected_core, corrected_fields
 from extractors.wrappers.learning import learn
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     *("Extraction", "Progress", "Templates"),
-    *("extract_objects", "extract_records", "find_templates", "learn_wrapper"),
+    *("extract_objects", "extract_records", "find_templates", "learn_wrapper", "list_fields"),
 ]
 
 OBJECTS_PER_BATCH = 2000
@@ -85,6 +86,15 @@ def learn_wrapper(pages: PageSet, templates: Templates, options: Options) -> Wra
     verdicts = templates.pages.select("url", "template_id", "is_object_page").iter_rows()
     names = json.loads(templates.model)["names"]
     return learn(PageRunner(pages, options.workers), verdicts, names, options.corrections)
+
+
+def list_fields(wrapper: Wrapper, options: Options) -> pl.DataFrame:
+    """The columns that the wrapper fills once it is corrected, the fixed ones first."""
+    from extractors import frames
+
+    core = corrected_core(wrapper, options.corrections)
+    fields = [*core, *corrected_fields(wrapper.fields, options.corrections)]
+    return frames.of(frames.FIELDS, [asdict(f) | {"is_core": f in core} for f in fields])
 
 
 def extract_objects(

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 import polars as pl
 
 from extractors import frames, pipeline
+from extractors.doubts import SiteResult, find_doubts
 from extractors.errors import InputError
 from extractors.gold import GOLD, read_gold
 from extractors.options import Options
@@ -18,6 +19,7 @@ from extractors.wrappers import Wrapper
 from orchestration.failures import describe_failure, is_interruption
 from orchestration.progress import Advance, Progress
 from orchestration.settings import SiteSettings
+from orchestration.stored_corrections import load_corrections, save_corrections
 from orchestration.stored_pages import StoredPages, to_record
 from warehouse.acceptance import accept
 from warehouse.page_store import PageReader, PageWriter, index_pages
@@ -28,7 +30,7 @@ PAIRS_PER_FILE = 200_000
 
 _PAGE_OUTPUTS = ("pages", "bodies", "gold")
 _TEMPLATE_OUTPUTS = (*_PAGE_OUTPUTS, "templates", "page_templates", "template_model")
-_WRAPPER_OUTPUTS = (*_TEMPLATE_OUTPUTS, "wrapper", "fields")
+_WRAPPER_OUTPUTS = (*_TEMPLATE_OUTPUTS, "wrapper", "corrections", "fields")
 _REMARKS = pl.Schema({"url": pl.String, "message": pl.String, "is_failure": pl.Boolean})
 
 
@@ -110,23 +112,25 @@ class SiteHarvest:
         )
         with self._task("learning the wrapper"):
             wrapper = pipeline.learn_wrapper(self._pages(), templates, self.options)
+        fields = _numbered(pipeline.list_fields(wrapper, self.options))
         self._add_outputs(
             _TEMPLATE_OUTPUTS,
             wrapper=[self.store.save_json("wrapper", wrapper.to_json())],
-            fields=[self.store.save_frame("fields", _numbered(wrapper.fields_frame()))],
+            corrections=[save_corrections(self.store, self.options.corrections)],
+            fields=[self.store.save_frame("fields", fields)],
         )
 
     def extract_objects(self) -> None:
         wrapper = Wrapper.from_json(self.store.read_json("wrapper"))
+        # Run by itself, this stage must still fill the fields that the last one listed.
+        options = replace(self.options, corrections=load_corrections(self.store))
         chosen = self.store.scan("page_templates").filter("is_object_page").select("url")
         urls = chosen.collect()["url"].sort().to_list()
         objects, pairs = frames.OBJECTS.to_frame(), frames.PAIRS.to_frame()
         remarks: list[tuple[str, str, bool]] = []
         pair_files = []
         with self._task("extracting", len(urls)) as advance:
-            for batch in pipeline.extract_objects(
-                self._pages(), wrapper, urls, self.options, advance
-            ):
+            for batch in pipeline.extract_objects(self._pages(), wrapper, urls, options, advance):
                 if pairs.height >= PAIRS_PER_FILE:
                     pair_files.append(self.store.save_frame("pairs", pairs))
                     pairs = pairs.clear()
@@ -141,6 +145,23 @@ class SiteHarvest:
                 self.store.save_frame("remarks", pl.DataFrame(remarks, _REMARKS, orient="row"))
             ],
         )
+
+    def find_doubts(self) -> pl.DataFrame:
+        scan = self.store.scan
+        labelled = scan("pairs").filter(label_source="page").select(pl.col("url").n_unique())
+        doubts = find_doubts(
+            SiteResult(
+                templates=scan("templates").collect(),
+                pages=scan("page_templates").collect(),
+                objects=scan("objects").collect(),
+                labelled=labelled.collect().item(),
+                refused=scan("remarks").filter(is_failure=False).collect().height,
+                wrapper=Wrapper.from_json(self.store.read_json("wrapper")),
+                corrections=load_corrections(self.store),
+            )
+        )
+        self._add_outputs(None, doubts=[self.store.save_frame("doubts", _numbered(doubts))])
+        return doubts
 
     def make_current(self) -> tuple[Outcome, str | None]:
         self.store.paths("gold")  # or the site's scores would vanish without a word

@@ -73,7 +73,9 @@ def store_site():
                 [{"object_id": o["url"], **o} for o in objects], frames.OBJECTS
             ),
             "pairs": pl.DataFrame(pairs, frames.PAIRS),
-            "fields": pl.DataFrame(list(fields), FIELDS, orient="row").with_row_index("position"),
+            "fields": pl.DataFrame(list(fields), FIELDS, orient="row")
+            .with_row_index("position")
+            .with_columns(is_core=False),
             "gold": pl.DataFrame(list(gold), GOLD).with_row_index("position"),
         }
         with SiteStore(home, site).writing() as store:

@@ -34,9 +34,9 @@ def find_violations(store: SiteStore) -> dict[str, list[str]]:
         "a pair has no object": pairs.join(objects, "url", "anti").select("url"),
         "a label source is unknown": _outside(pairs, "label_source", LABEL_SOURCES),
         "a field name is missing or repeated": _bad_keys(fields, "field"),
-        "a field has a reserved name": fields.select("field").filter(
-            pl.col("field").is_in([*taken, ""])
-        ),
+        "a field has a reserved name": fields.filter(
+            pl.col("field").is_in([*taken, ""]), ~pl.col("is_core")
+        ).select("field"),
         "a field type is unknown": _outside(fields, "type", FIELD_TYPES),
     }
     found = pl.collect_all(ids.unique().head(EXAMPLES) for ids in offenders.values())

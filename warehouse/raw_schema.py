@@ -24,7 +24,7 @@ STORED_TABLES = {
     "templates": """template_id text, page_count bigint, page_share double,
         is_object_template boolean, confidence double, reason text""",
     "fields": """position integer, field text, label text, label_source text, type text, unit text,
-        coverage double, confidence double""",
+        coverage double, confidence double, is_core boolean""",
     "objects": """url text, object_id text, title text, price decimal(18, 4),
         regular_price decimal(18, 4), price_unit text, currency text, availability text, sku text,
         gtin text, brand text""",
@@ -32,6 +32,7 @@ STORED_TABLES = {
         value text, value_number double, value_unit text, value_date date, xpath text,
         confidence double""",
     "remarks": "url text, message text, is_failure boolean",
+    "doubts": "position integer, kind text, message text",
     "observations": "url text, object_id text, observed_at timestamp",
     "gold": "position integer, url text, is_object boolean, label text, value text",
 }

@@ -13,7 +13,8 @@
         {% endfor %}
         {% for site, has_data in sites if has_data %}
             {% set columns = run_query(
-                'select field, type from ' ~ fields ~ ' where site = ' ~ sql_literal(site) ~ ' order by position'
+                'select field, type from ' ~ fields ~ ' where not is_core and site = ' ~ sql_literal(site)
+                ~ ' order by position'
             ).rows %}
             {% do run_query(create_wide_table(site, columns, objects, pairs)) %}
         {% endfor %}

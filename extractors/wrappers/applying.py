@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
-from extractors.auto.learning import identity_key, signs_of_object
+from extractors.auto.identity import object_key
+from extractors.auto.learning import signs_of_object
 from extractors.auto.observation import Observation, observe
-from extractors.auto.pair_rules import MAX_PAIRS_PER_PAGE
+from extractors.auto.page_pairs import MAX_PAIRS_PER_PAGE
 from extractors.auto.reading import Fact, Reading, read_object
 from extractors.corrections import Corrections
 from extractors.document import Document
-from extractors.document.links import url_key
 from extractors.document.outline import Outline, xpath_of
 from extractors.document.text import squash
 from extractors.false_pages import false_page
 from extractors.sampling import digest, domain_of
 from extractors.values.dates import read_date
 from extractors.values.quantities import read_quantity
-from extractors.wrappers.correcting import add_fields, corrected_fields, is_named, read_added
+from extractors.wrappers.correcting import (
+    add_fields,
+    corrected_fields,
+    dropped_core,
+    dropped_fields,
+    named,
+    read_added,
+)
 from extractors.wrappers.fields import CORE_COLUMNS, field_key
 from extractors.wrappers.wrapper import Conventions, Rules, Wrapper
 
@@ -29,16 +36,22 @@ FIT = 0.6
 Record = dict[str, Any]
 
 
+class Origin(NamedTuple):
+    xpath: str
+    confidence: float
+    is_printed: bool
+
+
 @dataclass(slots=True)
 class Applied:
     """`record` is None if the page shows no object. `remark` then says why, else what was cut.
 
-    `origins` has the XPath and confidence of each fixed column.
+    `origins` says where each fixed column's value came from.
     """
 
     record: Record | None
     remark: str | None = None
-    origins: dict[str, tuple[str, float]] | None = None
+    origins: dict[str, Origin] = field(default_factory=dict)
 
 
 class Applier:
@@ -47,10 +60,13 @@ class Applier:
     def __init__(self, wrapper: Wrapper, corrections: Corrections, decides: bool) -> None:
         self._wrapper, self._corrections, self._decides = wrapper, corrections, decides
         kept = corrected_fields(wrapper.fields, corrections)
-        self._fields = {field_key(field.label_source, field.label): field for field in kept}
-        dropped = (f for f in wrapper.fields if any(is_named(f, name) for name in corrections.drop))
-        self._dropped = {field_key(field.label_source, field.label) for field in dropped}
-        self._dropped_labels = {squash(n) for n in corrections.drop if n not in CORE_COLUMNS}
+        self._fields = {field_key(f.label_source, f.label): f for f in kept}
+        dropped = dropped_fields(wrapper.fields, corrections)
+        self._dropped = {field_key(f.label_source, f.label) for f in dropped}
+        self._dropped_core = dropped_core(corrections)
+        # A label too rare for a column can be dropped as well.
+        unknown = (name for name in corrections.drop if not named(wrapper.fields, name))
+        self._dropped_labels = {squash(name) for name in unknown if name not in CORE_COLUMNS}
         self._names = {domain: frozenset(rules.names) for domain, rules in wrapper.domains.items()}
 
     def __call__(self, document: Document) -> Applied:
@@ -64,7 +80,7 @@ class Applier:
         if refusal := self._refusal(page, reading, rules):
             return Applied(None, refusal)
         add_fields(reading, read_added(document, self._corrections.add), rules.conventions)
-        for name in self._corrections.drop:
+        for name in self._dropped_core:
             reading.core.pop(name, None)
 
         def xpath(place: int | str) -> str:
@@ -82,7 +98,10 @@ class Applier:
             }
             for position, fact in enumerate(filter(self._is_kept, reading.facts), 1)
         ]
-        origins = {name: (xpath(f.place), f.confidence) for name, f in reading.core.items()}
+        origins = {
+            name: Origin(xpath(f.place), f.confidence, isinstance(f.place, int))
+            for name, f in reading.core.items()
+        }
         remark = f"only its first {MAX_PAIRS_PER_PAGE} pairs were kept" if reading.is_cut else None
         return Applied(record, remark, origins)
 
@@ -105,14 +124,14 @@ class Applier:
     def _pair(self, fact: Fact, conventions: Conventions) -> Record:
         quantity = read_quantity(fact.value, conventions.decimal_sign, conventions.currency)
         number, unit = quantity or (None, None)
-        field = self._fields.get(field_key(fact.source, fact.label))
+        column = self._fields.get(field_key(fact.source, fact.label))
         # A number in another unit would be wrong in a column that has one unit for all.
-        is_misfit = field is not None and field.type == "number" and unit != field.unit
+        is_misfit = column is not None and column.type == "number" and unit != column.unit
         return {
             "section": fact.section,
             "label": fact.label,
             "label_source": fact.source,
-            "field": field.field if field and not is_misfit else None,
+            "field": column.field if column and not is_misfit else None,
             "value": fact.value,
             "value_number": None if number is None else float(number),
             "value_unit": unit,
@@ -130,7 +149,4 @@ def fit(page: Observation, rules: Rules) -> float:
 
 
 def _object_id(page: Observation, reading: Reading, rules: Rules) -> str:
-    key = identity_key(rules.identity, page, reading)
-    # The port is left out, so a site that moves between local ports keeps its objects.
-    address = url_key(page.url).partition("/")[2]
-    return digest(f"{domain_of(page.url)} {key or address}")
+    return digest(f"{domain_of(page.url)} {object_key(page, reading, rules)}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 
 from extractors.auto.embedded import machine_amount
 from extractors.auto.reading import Fact, Found, Reading
@@ -14,7 +15,9 @@ from extractors.errors import InputError
 from extractors.values.money import currency_of, find_money
 from extractors.values.stock import read_stock
 from extractors.wrappers.fields import CORE_COLUMNS, RESERVED_COLUMNS, column_name
-from extractors.wrappers.wrapper import Conventions, Field
+from extractors.wrappers.wrapper import Conventions, Field, Wrapper
+
+_PRICE_COLUMNS = ("price", "regular_price", "price_unit", "currency")
 
 Added = dict[str, list[tuple[str, str]]]
 
@@ -25,45 +28,101 @@ def read_added(document: Document, fields: Sequence[AddedField]) -> Added:
 
 def add_fields(reading: Reading, added: Added, conventions: Conventions) -> None:
     """An added field replaces whatever was learned under its name."""
+    by_column = {column_name(name): values for name, values in added.items()}
+    for name in filter(by_column.__contains__, CORE_COLUMNS):
+        _replace_core(reading.core, name, by_column[name], conventions)
     for name, values in added.items():
-        if name in CORE_COLUMNS:
-            reading.core.pop(name, None)
-            for text, xpath in values[:1]:
-                _set_core(reading, name, text, xpath, conventions)
-        else:
+        if column_name(name) not in CORE_COLUMNS:
             reading.facts = [fact for fact in reading.facts if squash(fact.label) != squash(name)]
             reading.facts += [Fact(text, xpath, 1.0, name, "inferred") for text, xpath in values]
 
 
-def _set_core(reading: Reading, name: str, text: str, xpath: str, conventions: Conventions) -> None:
-    value: str | None = text
+def _replace_core(
+    core: dict[str, Found], name: str, values: list[tuple[str, str]], conventions: Conventions
+) -> None:
+    learned_currency = core.get("currency")
+    # What was read beside a wrong price is wrong with it.
+    for stale in _PRICE_COLUMNS if name == "price" else (name,):
+        core.pop(stale, None)
+    for text, xpath in values:
+        if value := _core_value(name, text, conventions):
+            core[name] = Found(value, xpath, 1.0)
+            if name == "price":
+                if currency := _currency(text, xpath, conventions) or learned_currency:
+                    core["currency"] = currency
+            return
+
+
+def _core_value(name: str, text: str, conventions: Conventions) -> str | None:
     if name == "availability":
-        value = read_stock(text)
-    elif name in ("price", "regular_price"):
-        money = next(find_money(text), None)
-        sign = conventions.decimal_sign
+        return read_stock(text)
+    if name == "currency":
+        return currency_of(text, conventions.currency)
+    if name in ("price", "regular_price"):
+        money, sign = next(find_money(text), None), conventions.decimal_sign
         amount = money.amount(sign) if money else machine_amount(text, sign)
-        value = None if amount is None else f"{amount:f}"
-        if money and (currency := currency_of(money.sign, conventions.currency)):
-            reading.core["currency"] = Found(currency, xpath, 1.0)
-    if value is not None:
-        reading.core[name] = Found(value, xpath, 1.0)
+        return None if amount is None else f"{amount:f}"
+    return text
 
 
-def is_named(field: Field, name: str) -> bool:
-    return name == field.field or (name not in CORE_COLUMNS and squash(name) == squash(field.label))
+def _currency(price: str, xpath: str, conventions: Conventions) -> Found | None:
+    money = next(find_money(price), None)
+    code = currency_of(money.sign, conventions.currency) if money else None
+    return Found(code, xpath, 1.0) if code else None
+
+
+def named(fields: Sequence[Field], name: str) -> list[Field]:
+    """The field with this column, else those with this label. `brand` is the fixed column."""
+    by_column = [field for field in fields if field.field == name]
+    if by_column or name in CORE_COLUMNS:
+        return by_column
+    return [field for field in fields if squash(field.label) == squash(name)]
+
+
+def dropped_fields(fields: Sequence[Field], corrections: Corrections) -> list[Field]:
+    return [field for name in corrections.drop for field in named(fields, name)]
+
+
+def dropped_core(corrections: Corrections) -> set[str]:
+    names = set(corrections.drop).intersection(CORE_COLUMNS)
+    return names.union(_PRICE_COLUMNS) if "price" in names else names
 
 
 def corrected_fields(fields: Sequence[Field], corrections: Corrections) -> list[Field]:
-    kept: list[Field] = []
-    for field in fields:
-        if not any(is_named(field, name) for name in corrections.drop):
-            names = (new for old, new in corrections.rename.items() if is_named(field, old))
-            new = next(names, None)
-            is_free = new is not None and all(other.field != column_name(new) for other in kept)
-            kept.append(replace(field, field=column_name(new)) if new and is_free else field)
+    dropped = dropped_fields(fields, corrections)
+    kept = [field for field in fields if field not in dropped]
+    new_names = {
+        field.field: column_name(new)
+        for old, new in corrections.rename.items()
+        for field in named(kept, old)[:1]
+    }
+    kept = [replace(field, field=new_names.get(field.field, field.field)) for field in kept]
     columns = [*RESERVED_COLUMNS, *(field.field for field in kept)]
-    for new in map(column_name, corrections.rename.values()):
+    for old, new in new_names.items():
         if columns.count(new) > 1:
-            raise InputError(f"cannot rename a field to {new!r}: another column has that name")
+            raise InputError(
+                f"corrections.rename: cannot rename {old!r} to {new!r}: another column has that "
+                "name; rename or drop that one too"
+            )
     return kept
+
+
+def corrected_core(wrapper: Wrapper, corrections: Corrections) -> list[Field]:
+    return [field for field in wrapper.core if field.field not in dropped_core(corrections)]
+
+
+def idle_field_corrections(wrapper: Wrapper, corrections: Corrections) -> list[str]:
+    """A line for each rename or drop that has no field to act on."""
+    columns = [field.field for field in wrapper.fields]
+    lines = []
+    for key, names in (("rename", corrections.rename), ("drop", corrections.drop)):
+        for name in names:
+            if name not in CORE_COLUMNS and not named(wrapper.fields, name):
+                close = get_close_matches(column_name(name), columns, n=1)
+                hint = f"; the nearest is {close[0]!r}" if close else ""
+                lines.append(f"corrections.{key}: no field is named {name!r}{hint}")
+    dropped = dropped_fields(wrapper.fields, corrections)
+    for name in corrections.rename:
+        if (fields := named(wrapper.fields, name)) and all(field in dropped for field in fields):
+            lines.append(f"corrections.rename: {name!r} is dropped as well")
+    return lines

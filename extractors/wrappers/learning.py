@@ -6,17 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
-from extractors.auto.learning import learn_rules
+from extractors.auto.learning import learn_rules, signs_of_object
 from extractors.auto.observation import Observation, observe
 from extractors.auto.reading import Reading, read_object
-from extractors.corrections import AddedField, Corrections
+from extractors.corrections import AddedField, Corrections, find_page
 from extractors.document import Document
 from extractors.document.outline import Outline
 from extractors.parallel import PageRunner
 from extractors.sampling import domain_of, sample
 from extractors.wrappers.correcting import Added, add_fields, read_added
 from extractors.wrappers.fields import core_fields, learn_fields
-from extractors.wrappers.wrapper import Conventions, Wrapper
+from extractors.wrappers.wrapper import Conventions, Rules, Wrapper
 
 OBJECT_PAGES = 200
 # However small a template's share, it is learned from this many pages if it has them.
@@ -51,6 +51,9 @@ def learn(
         observed = [[seen[url][0] for url in urls if url in seen] for urls in samples]
         other_pages = [seen[url][0] for url in other_urls if url in seen]
         rules = wrapper.domains[domain] = learn_rules(domain, observed, other_pages, names[domain])
+        for urls, pages in zip(templates.values(), observed, strict=True):
+            if any(find_page(example, urls) for example in corrections.pin_examples):
+                _admit(pages, rules)
         for page in (page for template in observed for page in template):
             reading = read_object(page, rules)
             add_fields(reading, seen[page.url][1], rules.conventions)
@@ -58,6 +61,13 @@ def learn(
     wrapper.fields = learn_fields(readings)
     wrapper.core = core_fields([reading for reading, _ in readings])
     return wrapper
+
+
+def _admit(pinned: Sequence[Observation], rules: Rules) -> None:
+    """A pinned template's pages are objects even if they lack all that the site's others have."""
+    unusual = sum(signs_of_object(read_object(p, rules)).isdisjoint(rules.usual) for p in pinned)
+    if 2 * unusual > len(pinned):
+        rules.usual = []
 
 
 def _observe(

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import json
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from extractors.auto.inferred_rules import InferredRules
 from extractors.auto.pair_rules import PairRules
 from extractors.errors import InputError
 from extractors.sampling import domain_of
-
-if TYPE_CHECKING:
-    import polars as pl
 
 FORMAT = 1
 
@@ -36,11 +33,13 @@ class Rules:
     """What was learned of one domain. `title` to `image` give slots a weight.
 
     `landmarks` has, for each object template, paths that its pages have and other pages lack.
+    `ambiguous_keys` are codes or addresses that different objects share.
     `usual` names what nearly every object has: a page with none of it shows no object.
     """
 
     conventions: Conventions = field(default_factory=Conventions)
     identity: Identity = "url"
+    ambiguous_keys: list[str] = field(default_factory=list)
     title: dict[str, float] = field(default_factory=dict)
     price: dict[str, float] = field(default_factory=dict)
     description: dict[str, float] = field(default_factory=dict)
@@ -81,11 +80,6 @@ class Wrapper:
         """A wrapper of one domain also serves its mirrors and saved copies."""
         only = next(iter(self.domains.values())) if len(self.domains) == 1 else None
         return self.domains.get(domain_of(url), only)
-
-    def fields_frame(self) -> pl.DataFrame:
-        from extractors import frames
-
-        return frames.of(frames.FIELDS, [asdict(field) for field in self.fields])
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False, indent=1) + "\n"

@@ -7,6 +7,7 @@ import click
 
 from extractors.errors import InputError
 from orchestration.cli.demo import demo
+from orchestration.cli.explain import explain
 from orchestration.cli.export import export
 from orchestration.cli.extract import extract
 from orchestration.cli.harvest import harvest
@@ -42,7 +43,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[harvest, extract, sql, export, status, ui, demo],
+    commands=[harvest, extract, explain, sql, export, status, ui, demo],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="winnow-harvest")

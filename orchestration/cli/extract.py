@@ -18,6 +18,7 @@ from warehouse import WarehouseError
 from warehouse.home import Home
 
 if TYPE_CHECKING:
+    from extractors.corrections import Corrections
     from extractors.page import Fetch
     from extractors.sources import CrawlOptions
     from extractors.wrappers import Wrapper
@@ -28,7 +29,8 @@ if TYPE_CHECKING:
 @click.option(
     "--site",
     metavar="NAME",
-    help="Apply this site's stored wrapper. A URL is then one page, unless --max-pages is given.",
+    help="Apply this site's stored wrapper and its corrections. "
+    "A URL is then one page, unless --max-pages is given.",
 )
 @options.max_pages_option
 @options.delay_option
@@ -46,11 +48,16 @@ def extract(
 
     A SOURCE is a start URL, a WARC file, a folder of saved pages, a file of URLs or an HTML file.
     """
+    from extractors.corrections import Corrections
     from extractors.options import Options
     from extractors.pipeline import extract_records
     from extractors.sources import CrawlOptions, spool
 
-    wrapper = _stored_wrapper(Home.at(home_path), site) if site is not None else None
+    wrapper, corrections = None, Corrections()
+    if site is not None:
+        wrapper = _stored_wrapper(Home.at(home_path), site)
+        corrections = _corrections(Home.at(home_path), site, wrapper)
+    extraction = Options(workers, corrections=corrections)
     progress = _progress()
     failures: list[str] = []
 
@@ -66,7 +73,7 @@ def extract(
         objects = 0
         if pages.urls:
             with progress.task("extracting") as advance:
-                for record in extract_records(pages, Options(workers), wrapper, advance, flag):
+                for record in extract_records(pages, extraction, wrapper, advance, flag):
                     print(to_json(record))
                     objects += 1
             if not objects:
@@ -112,6 +119,18 @@ def _progress() -> Progress:
     from orchestration.cli.progress_bars import ProgressBars
 
     return ProgressBars()
+
+
+def _corrections(home: Home, site: str, wrapper: Wrapper) -> Corrections:
+    from extractors.corrections import Corrections
+    from extractors.wrappers.correcting import idle_field_corrections
+    from orchestration.settings import load_settings
+
+    settings = load_settings(home).sites.get(site)
+    corrections = settings.corrections.parsed() if settings else Corrections()
+    for line in idle_field_corrections(wrapper, corrections):
+        warn(f"{site}: {line}")
+    return corrections
 
 
 def _stored_wrapper(home: Home, site: str) -> Wrapper:

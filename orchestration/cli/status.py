@@ -27,7 +27,7 @@ def status(home_path: Path | None) -> None:
         warn(f"{home.root} has no sites yet: try `winnow demo` or `winnow harvest URL`.")
     elif release:
         with connect(home.root) as db:
-            print_overview(db, sites, with_outcomes=True)
+            print_overview(db, home, sites, with_outcomes=True)
     else:
         print_table(["site", "outcome"], [(site, "not published") for site in sites])
     published = release.revisions if release else {}

@@ -1,12 +1,12 @@
 """What the warehouse holds for each site, for `status` and the end of a harvest."""
 
-import shlex
 from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
 
 from orchestration.cli.tables import print_table
 from orchestration.cli.terminal import plain
+from orchestration.command_line import command_line
 from warehouse import connect
 from warehouse.home import Home
 from warehouse.quoting import identifier
@@ -44,12 +44,11 @@ select site, problem from (
     select site, 3, format('{} of the pages could not be read whole: see pages.flaw', count(*))
     from pages where flaw is not null group by site
     union all
-    select site, 4, 'no page shows one object: templates.reason says why'
-    from wide_tables where row_count = 0
-    union all
-    select site, 5, format('{} of the {} pages in the gold are not in the harvest: see page_scores',
+    select site, 4, format('{} of the {} pages in the gold are not in the harvest: see page_scores',
         missing_gold_pages, gold_pages)
     from site_scores where missing_gold_pages > 0
+    union all
+    select site, 5 + position, message from doubts
 )
 where list_contains($sites, site) and rank >= $first_rank
 order by site, rank
@@ -60,7 +59,9 @@ from harvests qualify harvest_id = max(harvest_id) over (partition by site)
 """
 
 
-def print_overview(db: DuckDBPyConnection, sites: Sequence[str], with_outcomes: bool) -> None:
+def print_overview(
+    db: DuckDBPyConnection, home: Home, sites: Sequence[str], with_outcomes: bool
+) -> None:
     """A row for each site, then a line for each thing that went wrong."""
     db.execute(_LAST_HARVESTS)
     _print_filled_columns(db.execute(_OVERVIEW, {"sites": sites}))
@@ -69,12 +70,15 @@ def print_overview(db: DuckDBPyConnection, sites: Sequence[str], with_outcomes: 
         print()
     for site, problem in problems:
         print(plain(f"{site}: {problem}"))
+    doubted = db.execute("select min(site) from doubts where list_contains(?, site)", [sites])
+    if site := doubted.fetchall()[0][0]:
+        print("To see why, and how to mend it:", plain(command_line(home, "explain", site)))
 
 
 def print_summary(home: Home, sites: Sequence[str]) -> None:
     with connect(home.root) as db:
         print()
-        print_overview(db, sites, with_outcomes=False)
+        print_overview(db, home, sites, with_outcomes=False)
         largest = "select site from wide_tables where list_contains(?, site) and row_count > 0"
         found = db.execute(f"{largest} order by row_count desc, site limit 1", [sites]).fetchall()
         if not found:
@@ -83,13 +87,12 @@ def print_summary(home: Home, sites: Sequence[str]) -> None:
             query = f"select * from sites.{identifier(found[0][0])}"
             print(f"\nSome objects of {plain(found[0][0])}:")
             _print_sample(db, found[0][0])
-    where = [] if home.root == Home.default_root() else ["--home", str(home.root)]
-    print("\nNext:", plain(shlex.join(["winnow", "sql", *where, query])))
+    print("\nNext:", plain(command_line(home, "sql", query)))
 
 
 def _print_sample(db: DuckDBPyConnection, site: str) -> None:
     fields = db.execute(
-        """select field from fields where site = ? and type != 'list'
+        """select field from fields where site = ? and type != 'list' and not is_core
         order by label_source = 'page' desc, coverage desc, position limit ?""",
         [site, SAMPLE_FIELDS],
     ).fetchall()

@@ -36,7 +36,11 @@ def site_harvest(context: dg.InitResourceContext) -> Iterator[SiteHarvest]:
         raise SettingsError(f"the settings list no site named {site!r}")
     chosen = config.model_dump(include={"max_pages", "delay"}, exclude_none=True)
     site_settings = settings.sites[site].model_copy(update=chosen)
-    options = Options(workers=config.workers or settings.workers, clusterer=site_settings.clusterer)
+    options = Options(
+        config.workers or settings.workers,
+        site_settings.clusterer,
+        site_settings.corrections.parsed(),
+    )
     waiting = f"{site}: waiting for another harvest of this site to end"
     with SiteStore(home, site).writing(lambda: progress.note(waiting)) as store:
         yield SiteHarvest(store, site_settings, options, progress, config.no_crawl)

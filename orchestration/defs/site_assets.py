@@ -97,13 +97,23 @@ def wrappers(harvest: Harvest) -> Result:
     )
 
 
-@site_asset(deps=[wrappers])
-def extractions(harvest: Harvest) -> Result:
+@site_asset(
+    deps=[wrappers],
+    checks=[
+        dg.AssetCheckSpec(
+            "is_plausible",
+            asset=[GROUP, "extractions"],
+            description="Warns of signs that the result is wrong. It needs no gold.",
+        )
+    ],
+)
+def extractions(harvest: Harvest) -> Iterator[dg.AssetCheckResult | Result]:
     """One row is an object page's title, price and so on, or one of its pairs."""
     with harvest.stage():
         harvest.extract_objects()
+        doubts = harvest.find_doubts()
     objects, pairs = harvest.store.scan("objects"), harvest.store.scan("pairs")
-    return dg.MaterializeResult(
+    yield dg.MaterializeResult(
         metadata={
             "objects": count(objects),
             "pairs": count(pairs),
@@ -111,6 +121,11 @@ def extractions(harvest: Harvest) -> Result:
             "sample_objects": frame_sample(objects.select("url", "title", "price", "currency")),
             "sample_pairs": frame_sample(pairs.select("url", "label", "value", "xpath")),
         }
+    )
+    yield dg.AssetCheckResult(
+        passed=doubts.is_empty(),
+        severity=dg.AssetCheckSeverity.WARN,
+        metadata={"doubts": frame_sample(doubts.lazy(), rows=doubts.height)},
     )
 
 

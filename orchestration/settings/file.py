@@ -84,6 +84,8 @@ def _describe(error: ErrorDetails) -> str:
             expected += '; a name with dots needs quotes, as in [sites."shop.example"]'
     elif error["type"] in ("dict_type", "model_type"):
         expected = f"should be a table, not {error['input']!r:.40}"
+    elif error["type"] == "list_type":
+        expected = f"should be a list in [brackets], not {error['input']!r:.40}"
     else:
         expected = f"{error['msg'].removeprefix('Input ')}, not {error['input']!r:.40}"
     return f"{key}: {expected}" if key else expected

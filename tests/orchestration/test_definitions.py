@@ -11,7 +11,7 @@ pytestmark = pytest.mark.xdist_group("definitions")
 
 SITE_ASSETS = {"pages", "gold", "templates", "wrappers", "extractions", "snapshots"}
 MARTS = {"harvests", "fetches", "pages", "page_html", "templates", "objects", "pairs", "fields"}
-MARTS |= {"wide_tables", "pair_matches", "page_scores", "site_scores"}
+MARTS |= {"doubts", "wide_tables", "pair_matches", "page_scores", "site_scores"}
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +50,9 @@ def test_partitions_follow_the_settings(home):
     assert (added.partition_keys, deleted.partition_keys) == (["new.example"], ["removed"])
 
 
-@pytest.mark.parametrize("table", ["objects", "pairs", "templates", "page_templates"])
+@pytest.mark.parametrize(
+    "table", ["objects", "pairs", "templates", "page_templates", "fields", "doubts"]
+)
 def test_the_warehouse_declares_every_column_that_the_extractors_give(table):
     given = getattr(frames, table.upper())
     assert set(given) <= set(STORED_TABLES[table].split())

@@ -52,6 +52,15 @@ def test_runs_are_recorded_with_counts_and_checks(demo, saved_shop):
     assert extractions.asset_materialization.metadata["objects"].value == saved_shop.objects
 
 
+def test_the_demo_raises_no_doubt_and_every_field_has_a_confidence(demo, query):
+    assert query(demo.home, "from doubts") == []
+    with open_instance(demo.home, []) as instance:
+        check = dg.AssetCheckKey(dg.AssetKey(["site", "extractions"]), "is_plausible")
+        assert instance.get_latest_asset_check_evaluation_record(check).evaluation.passed
+    sure = dict(query(demo.home, "select field, is_core from fields where confidence > 0.5"))
+    assert (sure["title"], sure["price"], sure["weight"]) == (True, True, False)
+
+
 def test_sql_in_each_format(demo, winnow):
     query = "select 1.50 as a, 'x,' || chr(27) || '[2J' as a, null as b, 'nan'::double, ['é'] as c"
     table, as_csv, as_json = (
@@ -121,4 +130,4 @@ def test_the_documented_queries_run(demo, winnow, pytestconfig):
     page = (pytestconfig.rootpath / "docs" / "tables.md").read_text(encoding="utf-8")
     queries = page.partition("```sql\n")[2].partition("```")[0].split("\n\n")
     found = [winnow("sql", "--format=json", "\n" + text, home=demo.home).stdout for text in queries]
-    assert all(map(json.loads, found[:3]))  # the last lists mistakes, and the demo may have none
+    assert all(map(json.loads, found[:-1]))  # the last lists mistakes, and the demo may have none

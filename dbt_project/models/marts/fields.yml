@@ -17,3 +17,7 @@ models:
         description: The unit of a number.
       - name: coverage
         description: The share of objects that have it, from 0 to 1.
+      - name: confidence
+        description: How well the evidence supports its values, from 0 to 1.
+      - name: is_core
+        description: Whether it is a column of `objects`, such as the title or price.

@@ -21,6 +21,7 @@ field_counts as (
         site,
         count(*) as field_count
     from {{ ref('fields') }}
+    where not is_core
     group by site
 ),
 

@@ -19,6 +19,7 @@ sources:
       - name: objects
       - name: pairs
       - name: remarks
+      - name: doubts
       - name: observations
       - name: gold
       - name: changed_sites

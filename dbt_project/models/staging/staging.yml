@@ -19,6 +19,8 @@ models:
     description: One value of one label on one page.
   - name: stg_remarks
     description: A page that could not be extracted whole, or that showed no object after all.
+  - name: stg_doubts
+    description: A sign that a site's result is wrong.
   - name: stg_observations
     description: An object as one fetch showed it. Rows are only ever added.
   - name: stg_gold

@@ -7,5 +7,6 @@ select
     type,
     unit,
     coverage,
-    confidence
+    confidence,
+    coalesce(is_core, false) as is_core
 from {{ source('raw', 'fields') }}

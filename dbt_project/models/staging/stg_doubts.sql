@@ -1,0 +1,6 @@
+select
+    site,
+    position,
+    kind,
+    message
+from {{ source('raw', 'doubts') }}

@@ -1,0 +1,7 @@
+"""Why a site's current result is what it is, as lines and tables to print."""
+
+from orchestration.explaining.harvested import HarvestedSite
+from orchestration.explaining.page import explain_page
+from orchestration.explaining.site import Table, explain_site
+
+__all__ = ["HarvestedSite", "Table", "explain_page", "explain_site"]

@@ -1,0 +1,84 @@
+"""Why one page was or was not an object, and where each of its values came from."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from extractors.corrections import find_page
+from extractors.document import parse
+from extractors.document.text import squash
+from extractors.wrappers.applying import Applier
+from orchestration.explaining.harvested import HarvestedSite
+from warehouse.errors import WarehouseError
+
+VALUE_CHARACTERS = 160
+
+
+def explain_page(site: HarvestedSite, wanted: str) -> Iterator[str]:
+    url = _stored_url(site, wanted)
+    page = site.scan("page_templates").filter(url=url).collect().row(0, named=True)
+    templates = site.scan("templates").filter(template_id=page["template_id"])
+    template = templates.collect().row(0, named=True)
+    remarks = dict(
+        site.scan("remarks").filter(url=url).select("is_failure", "message").collect().iter_rows()
+    )
+    is_object = not site.scan("objects").filter(url=url).collect().is_empty()
+    flaw = remarks.get(True) or page["flaw"]
+    cause = remarks.get(False) or page["reason"]
+    if cause is None and is_object != template["is_object_template"]:
+        cause = "it could not be read"
+    yield url
+    verdict = "An object" if is_object else "Not an object"
+    yield f"{verdict}: {cause}" if cause else f"{verdict}, because of its template."
+    yield (
+        f"Template {template['template_id']}: pages {template['page_count']:,}, "
+        f"confidence {template['confidence']:.2f}"
+    )
+    yield f"  {template['reason']}"
+    if flaw:
+        yield f"Flaw: {flaw}"
+    if is_object:
+        yield from _values(site, url)
+    elif not flaw:
+        key = "pin_patterns" if page["is_object_page"] else "pin_examples"
+        is_excluded = site.corrections.verdict(url) is not None
+        mend = (
+            "change corrections.exclude_patterns" if is_excluded else f"add it to corrections.{key}"
+        )
+        yield from ("", f"If it does show an object, {mend} in the site's settings.")
+
+
+def _stored_url(site: HarvestedSite, wanted: str) -> str:
+    urls = site.scan("page_templates").select("url").collect()["url"].to_list()
+    if url := find_page(wanted, urls):
+        return url
+    close = get_close_matches(wanted, urls, n=1, cutoff=0.3)
+    hint = f"the nearest is {close[0]}" if close else "the table pages lists them"
+    raise WarehouseError(f"{site.name} has no stored page at {wanted}: {hint}")
+
+
+def _values(site: HarvestedSite, url: str) -> Iterator[str]:
+    # Only the pairs are stored with their places, so the page is read again.
+    applied = Applier(site.wrapper, site.corrections, decides=False)(parse(site.page(url)))
+    if applied.record is None:
+        return
+    added = {squash(field.name) for field in site.corrections.add}
+    yield from ("", "Fixed columns (source, confidence, XPath)")
+    for name, origin in applied.origins.items():
+        source = "page" if origin.is_printed else "markup"
+        source = "added" if squash(name) in added else source
+        yield from _value(name, applied.record[name], source, origin.confidence, origin.xpath)
+    if empty := [name for name, value in applied.record.items() if value is None]:
+        yield f"  Empty: {', '.join(empty)}"
+    yield from ("", "Pairs (source, confidence, XPath)" if applied.record["pairs"] else "No pairs.")
+    for pair in applied.record["pairs"]:
+        label = " > ".join(filter(None, (pair["section"], pair["label"])))
+        is_added = pair["label_source"] == "inferred" and squash(pair["label"]) in added
+        source = "added" if is_added else pair["label_source"]
+        name = f"{label} [{pair['field'] or 'no column'}]"
+        yield from _value(name, pair["value"], source, pair["confidence"], pair["xpath"])
+
+
+def _value(name: str, value: object, source: str, confidence: float, xpath: str) -> Iterator[str]:
+    text = str(value)
+    yield f"  {name}: {text[:VALUE_CHARACTERS]}{'…' * (len(text) > VALUE_CHARACTERS)}"
+    yield f"      {source}  {confidence:.2f}  {xpath}"

@@ -1,0 +1,155 @@
+"""A site's templates, fields, conventions and doubts, and how to mend them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import polars as pl
+import tomlkit
+
+from extractors.document.text import squash
+from extractors.wrappers.wrapper import Rules
+from orchestration.command_line import command_line
+from orchestration.explaining.harvested import HarvestedSite
+from orchestration.settings.file import settings_file
+
+TEMPLATES = 20
+DOMAINS = 5
+EXAMPLE_URLS = 2
+# A slot is named by its whole path, of which the end tells most.
+SLOT_STEPS = 3
+
+
+class Table(NamedTuple):
+    columns: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+
+def explain_site(site: HarvestedSite) -> Iterator[str | Table]:
+    for section in (_size, _doubts, _templates, _fields, _conventions):
+        if blocks := list(section(site)):
+            yield from (*blocks, "")
+    yield from _mending(site)
+
+
+def _size(site: HarvestedSite) -> Iterator[str]:
+    ids = site.scan("objects").select("object_id").collect()["object_id"]
+    pages = site.scan("page_templates").select(pl.len()).collect().item()
+    yield f"{site.name}: pages {pages:,}, object pages {len(ids):,}, objects {ids.n_unique():,}"
+
+
+def _doubts(site: HarvestedSite) -> Iterator[str]:
+    messages = site.scan("doubts").collect()["message"]
+    yield "Doubts" if len(messages) else "No doubts."
+    yield from (f"  {message}" for message in messages)
+
+
+def _templates(site: HarvestedSite) -> Iterator[str]:
+    found = site.scan("objects").select("url", is_found=True)
+    members = (
+        site.scan("page_templates")
+        .join(found, "url", "left")
+        .group_by("template_id")
+        .agg(
+            objects=pl.col("is_found").count(),
+            by_pattern=pl.col("reason").count(),
+            examples=pl.col("url").sort().head(EXAMPLE_URLS),
+        )
+    )
+    templates = (
+        site.scan("templates")
+        .join(members, "template_id", maintain_order="left")
+        .sort(pl.col("objects") == 0, maintain_order=True)
+        .collect()
+    )
+    yield "Templates"
+    for row in templates.head(TEMPLATES).iter_rows(named=True):
+        by_pattern = f", decided by a pattern {row['by_pattern']:,}" if row["by_pattern"] else ""
+        yield (
+            f"  {row['template_id']}: pages {row['page_count']:,}, object pages {row['objects']:,}"
+            f"{by_pattern}, confidence {row['confidence']:.2f}"
+        )
+        yield from (f"      {line}" for line in (row["reason"], *row["examples"]))
+    if templates.height > TEMPLATES:
+        yield f"  And {templates.height - TEMPLATES:,} more: see the table templates."
+
+
+def _fields(site: HarvestedSite) -> Iterator[str | Table]:
+    rows = [
+        (
+            field["field"],
+            f"{field['type']} ({field['unit']})" if field["unit"] else field["type"],
+            f"{field['coverage']:.0%}",
+            f"{field['confidence']:.2f}",
+            _rule(site, field),
+        )
+        for field in site.scan("fields").collect().iter_rows(named=True)
+    ]
+    if rows:
+        yield Table(("field", "type", "coverage", "confidence", "rule"), rows)
+
+
+def _rule(site: HarvestedSite, field: dict[str, Any]) -> str:
+    label, source = field["label"], field["label_source"]
+    is_addable = field["is_core"] or source == "inferred"
+    for added in site.corrections.add:
+        if is_addable and squash(added.name) == squash(label):
+            return f"added: {added.selector}"
+    if source == "markup":
+        return "markup" if field["is_core"] else f"markup: {label}"
+    slots = (_slot(rules, field) for rules in site.wrapper.domains.values())
+    slot = next(filter(None, slots), None)
+    where = f" in {'/'.join(slot.split('/')[-SLOT_STEPS:])}" if slot else ""
+    if field["is_core"]:
+        return f"printed{where}"
+    return f"label {label!r}{where}" if source == "page" else f"unlabelled{where}"
+
+
+def _slot(rules: Rules, field: dict[str, Any]) -> str | None:
+    label = field["label"]
+    if field["label_source"] == "page" and not field["is_core"]:
+        slots = (rules.pairs.slots or {}).items()
+        paths = (slot.partition(" ")[2] for slot, rule in slots if label in rule.labels)
+        return next(paths, None)
+    voted = {
+        "title": rules.title,
+        "price": rules.price,
+        "description": rules.description,
+        "image": rules.image,
+    }
+    if weights := voted.get(label):
+        return max(weights, key=weights.__getitem__)
+    inferred = () if field["is_core"] else rules.inferred.slots
+    return next((rule.path for rule in inferred if rule.name == label), None)
+
+
+def _conventions(site: HarvestedSite) -> Iterator[Table | str]:
+    date_orders = {True: "day first", False: "month first", None: None}
+    rows = [
+        (domain, c.language, c.decimal_sign, c.currency, date_orders[c.day_first], rules.identity)
+        for domain, rules in site.wrapper.domains.items()
+        for c in [rules.conventions]
+    ]
+    if rows:
+        columns = (
+            "domain",
+            "language",
+            "decimal sign",
+            "currency if unclear",
+            "dates",
+            "same object by",
+        )
+        yield Table(columns, [[cell or "unknown" for cell in row] for row in rows[:DOMAINS]])
+    if len(rows) > DOMAINS:
+        yield f"And {len(rows) - DOMAINS:,} more domains."
+
+
+def _mending(site: HarvestedSite) -> Iterator[str]:
+    yield f"To mend it, put what you need of this in {settings_file(site.home)}:"
+    yield f"  [sites.{tomlkit.key(site.name).as_string()}.corrections]"
+    yield '  pin_examples = ["URL"]          # pages like this one show objects'
+    yield '  exclude_patterns = ["/blog/*"]  # these do not; also pin_patterns, exclude_examples'
+    yield '  rename = { old = "new" }'
+    yield '  drop = ["field"]'
+    yield '  add.price = { css = ".price" }  # or xpath; a new field, or in place of a wrong one'
+    yield f"Then run: {command_line(site.home, 'harvest', site.name, '--no-crawl')}"
+    yield f"For one page: {command_line(site.home, 'explain', site.name, 'URL')}"
