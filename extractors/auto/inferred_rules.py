@@ -190,6 +190,8 @@ def _name(path: str, after: str | None, examples: list[Text]) -> str:
     """From the markup's role, the kind of content, a telling style or the text before."""
     if role := Counter(text.role for text in examples).most_common(1)[0][0]:
         return role
+    if re.search(r"(?:^|/)address\b[^/]*(?:/[^/]+)?$", path):
+        return "address"
     if after and after.lower() == "by":
         return "author"
     if sum(bool(_ADDRESS.fullmatch(text.text)) for text in examples) > 0.8 * len(examples):

@@ -8,24 +8,22 @@ from typing import TypeVar
 
 from extractors.auto import prices, titles
 from extractors.auto.embedded import machine_amount
+from extractors.auto.identity import MAX_COPIES, learn_identity
 from extractors.auto.inferred_rules import learn_inferred_rules
 from extractors.auto.observation import Observation
 from extractors.auto.pair_rules import learn_pair_rules
 from extractors.auto.reading import DESCRIPTION_FLOOR, IMAGE_FLOOR, Reading, read_object
 from extractors.auto.tuning import TUNING
 from extractors.auto.voting import best, learn_weights
-from extractors.document.links import url_key
 from extractors.values.dates import decide_day_first
 from extractors.values.locales import local_currency, usual_decimal_sign
 from extractors.values.money import CODES
 from extractors.values.numbers import decide_decimal_sign
-from extractors.wrappers.wrapper import Conventions, Identity, Rules
+from extractors.wrappers.wrapper import Conventions, Rules
 
 T = TypeVar("T", bound=Hashable)
 
 MAX_LANDMARKS = 20
-# A site may print one object in this many languages or categories; more is a shared default.
-MAX_COPIES = 12
 
 
 def learn_rules(
@@ -56,27 +54,13 @@ def learn_rules(
     values = (fact.value for reading in readings for fact in reading.facts)
     rules.conventions.day_first = decide_day_first(values, rules.conventions.language)
     rules.usual = _usual(readings)
-    rules.identity = _identity(pages, readings, rules)
+    rules.identity, rules.ambiguous_keys = learn_identity(pages, readings)
     return rules
 
 
 def signs_of_object(reading: Reading) -> set[str]:
     signs = {"price", "sku"} & reading.core.keys()
     return signs | {"pairs" for fact in reading.facts if fact.source == "page"}
-
-
-def identity_key(identity: Identity, page: Observation, reading: Reading) -> str | None:
-    """What is equal for all the URLs of one object, or None if the page lacks it."""
-    if identity == "sku":
-        return reading.value("sku")
-    if identity == "canonical":
-        return page.canonical_url and url_key(page.canonical_url).partition("/")[2]
-    if identity == "title and image":
-        image = next(
-            (f.value for f in reading.facts if (f.label, f.source) == ("image", "inferred")), ""
-        )
-        return image and f"{reading.value('title')} {url_key(image).partition('/')[2]}"
-    return None
 
 
 def _commonest(items: Iterable[T | None]) -> T | None:
@@ -130,7 +114,11 @@ def _sign_by_witness(shown: Sequence[tuple[Observation, prices.Amount]]) -> str 
 def _sign_of_whole_prices(shown: Sequence[tuple[Observation, prices.Amount]]) -> str | None:
     """Three digits after the only separator are thousands, so the decimal sign is the other."""
     separators = (
-        won.money.digits[-4:-3] for _, won in shown if won.is_verbatim and won.money.scale == 1
+        won.money.digits[-4:-3]
+        for _, won in shown
+        if won.is_verbatim
+        and won.money.scale == 1
+        and won.money.amount(".") != won.money.amount(",")
     )
     return {".": ",", ",": "."}.get(_commonest(s for s in separators if s in (".", ",")) or "")
 
@@ -150,26 +138,3 @@ def _usual(readings: Sequence[Reading]) -> list[str]:
     nearly_all = [sign for sign, count in counts.items() if count >= 0.8 * len(readings)]
     # One missing part, such as the price of a sold car, does not unmake an object.
     return sorted(nearly_all) if len(nearly_all) > 1 else []
-
-
-def _identity(pages: Sequence[Observation], readings: Sequence[Reading], rules: Rules) -> Identity:
-    """The first key that most pages have, and that only pages with the same figures share."""
-    identities: tuple[Identity, ...] = ("sku", "canonical", "title and image")
-    for identity in identities:
-        groups: dict[str, list[Reading]] = defaultdict(list)
-        for page, reading in zip(pages, readings, strict=True):
-            if (key := identity_key(identity, page, reading)) and key not in rules.shared_codes:
-                groups[key].append(reading)
-        copies = [group for group in groups.values() if len(group) > 1]
-        clashes = [group for group in copies if not _agree(group)]
-        is_common = 2 * sum(map(len, groups.values())) > len(pages)
-        if is_common and 4 * len(clashes) <= len(copies):
-            if identity != "title and image" or (copies and not clashes):
-                return identity
-    return "url"
-
-
-def _agree(copies: Sequence[Reading]) -> bool:
-    amounts = {(reading.value("currency"), reading.value("price")) for reading in copies}
-    one_price_each = len(amounts) == len({currency for currency, _ in amounts})
-    return len(copies) <= MAX_COPIES and one_price_each

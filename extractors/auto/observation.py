@@ -6,6 +6,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from extractors.auto import titles
+from extractors.auto.asides import mark_asides
 from extractors.auto.codes import code_in_url, printed_code
 from extractors.auto.embedded import Claim, Embedded, read_embedded
 from extractors.auto.layouts import Proposal, propose_pairs
@@ -58,6 +59,7 @@ def observe(outline: Outline, known_slots: Container[str] = ()) -> Observation:
     title = best(title_candidates, {}, 0.0)
     title_at = title.start if title else -1
     zones, cards = find_zones(outline, title_at)
+    mark_asides(outline, zones, title_at)
     sizes = [(zone, len(run.text)) for zone, run in zip(zones, outline.runs, strict=True)]
     return Observation(
         url=document.url,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from extractors.auto.layouts import Proposal
 from extractors.auto.tuning import TUNING
@@ -13,14 +13,14 @@ from extractors.document.text import squash
 from extractors.values import words
 from extractors.values.money import find_money
 
-MAX_PAIRS_PER_PAGE = 2000
 # Longer text under a heading is a description, not a value.
 MAX_HEADED_CHARS = 120
 MAX_HEADED_ITEMS = 40
+MAX_PLAIN_VALUE_CHARS = 60
+# With fewer recurring labels than this, plain cells are a list of names, such as a cast.
+OPEN_LIST_RECURRENCE = 0.2
 
 _KNOWN_LABELS = words.GTIN_LABELS | words.BRAND_LABELS | words.STOCK_LABELS
-# Which reading wins where two overlap.
-_PRECEDENCE = {"column": 0, "row": 1, "beside": 2, "colon": 3, "after": 4, "grid": 5, "heading": 6}
 
 
 @dataclass
@@ -80,27 +80,6 @@ def learn_pair_rules(
     )
 
 
-def keep_pairs(proposals: Sequence[Proposal], rules: PairRules) -> list[tuple[Proposal, float]]:
-    """The page's pairs in page order, each fact once, with their confidence."""
-    repeated = _repeated_labels(proposals)
-    rated = []
-    for proposal in proposals:
-        if _fits_layout(proposal) and (proposal.slot, proposal.label) not in repeated:
-            if confidence := _confidence(proposal, rules):
-                rated.append((_without_tails(proposal, rules.tails), confidence))
-    kept = _without_overlaps(rated)
-    shown = {squash(p.label) for p, _ in kept if not p.is_hidden}
-    seen: set[tuple[str, str]] = set()
-    pairs = []
-    for proposal, confidence in kept:
-        label = squash(proposal.label)
-        fact = label, squash(proposal.value)
-        if fact not in seen and not (proposal.is_hidden and label in shown):
-            seen.add(fact)
-            pairs.append((proposal, confidence))
-    return pairs
-
-
 class _Slot:
     def __init__(self) -> None:
         self.proposals: list[Proposal] = []
@@ -126,20 +105,22 @@ class _Slot:
         if self.is_elsewhere:
             return None
         skip = {label for label in self.values if self.is_skipped(label)}
-        own = [p for p in self.proposals if p.label not in skip and _fits_layout(p)]
+        own = [p for p in self.proposals if p.label not in skip and fits_layout(p)]
         if 4 * len(own) < len(self.proposals) or not own:
             return None
         labels = Counter(p.label for p in own)
         recurrence = sum(n for label, n in labels.items() if len(self.values[label]) > 1) / len(own)
         varying = [label for label in labels if self.varies(label)]
         if recurrence < TUNING.label_recurrence or not varying:
-            return None
+            is_open = recurrence < TUNING.label_recurrence and self.is_open_list(own, recurrence)
+            recurring = sorted(label for label in labels if len(self.values[label]) > 1)
+            return PairRule(0.5, recurring, sorted(skip)) if is_open else None
         layout = own[0].layout
         if self.is_misread(own, varying):
             return None
         is_marked = 2 * sum(p.is_marked for p in own) > len(own)
         in_company = 2 * sum(p.company > 1 for p in own) > len(own) and len(varying) > 1
-        is_known = any(_is_known(self.by_label[label][0]) for label in varying)
+        is_known = any(is_known_label(self.by_label[label][0]) for label in varying)
         if not (in_company or is_known or (is_marked and layout not in ("after", "grid"))):
             return None
         is_link = 2 * sum(p.is_label_linked for p in own) > len(own)
@@ -154,6 +135,21 @@ class _Slot:
         support = len(self.pages) / (len(self.pages) + 1)
         confidence = recurrence * support * (1.0 if is_marked and in_company else 0.9)
         return PairRule(round(confidence, 2), sorted(labels.keys() - skip), sorted(skip))
+
+    def is_open_list(self, own: list[Proposal], recurrence: float) -> bool:
+        """A shop of many kinds of goods fills one table with other labels on each page."""
+        first = own[0]
+        if first.layout not in ("row", "beside", "colon") or len(self.pages) < TUNING.sibling_pages:
+            return False
+        plain = sum(
+            p.company > 2
+            and (p.is_marked or p.layout == "row")
+            and len(p.value) <= MAX_PLAIN_VALUE_CHARS
+            and not (p.is_label_linked or p.is_value_linked)
+            for p in own
+        )
+        has_heads = first.shape.endswith(("/th", "/dt"))
+        return 3 * plain >= 2 * len(own) and (has_heads or recurrence >= OPEN_LIST_RECURRENCE)
 
     def is_misread(self, own: list[Proposal], varying: list[str]) -> bool:
         first = own[0]
@@ -184,13 +180,21 @@ class _Slot:
     def is_skipped(self, label: str) -> bool:
         pages = self.values[label].values()
         if 3 * sum(len(set(values)) > 1 for values in pages) > len(pages):
-            return True
+            if not self.is_told_apart_by_sections(label):
+                return True
         first = self.proposals[0]
         if first.layout == "heading" and len(pages) < max(
             TUNING.sibling_pages, len(self.pages) / 8
         ):
             return True
         return self.is_menu(label)
+
+    def is_told_apart_by_sections(self, label: str) -> bool:
+        """A width may stand under two headings that recur; each review has a heading of its own."""
+        sections = Counter(p.section for p in self.by_label[label])
+        page_count = len(self.values[label])
+        steady = (n for name, n in sections.items() if name and 2 < n <= page_count)
+        return sum(steady) >= 0.9 * sections.total()
 
     def varies(self, label: str) -> bool:
         return len({values[0] for values in self.values[label].values()}) > 1
@@ -240,7 +244,7 @@ def _add_constant_neighbours(
             if p.slot not in rules and p.is_marked and p.layout in ("colon", "row", "beside"):
                 is_beside = bool(edges & {(p.layout, p.start), (p.layout, p.end)})
                 is_beside |= p.company > 2 and p.shape in shapes
-                beside[p.slot] += (is_beside or _is_known(p)) and not _is_boilerplate(p)
+                beside[p.slot] += (is_beside or is_known_label(p)) and not _is_boilerplate(p)
     for name, count in beside.items():
         slot = slots[name]
         labels = [label for label in slot.values if not slot.is_skipped(label)]
@@ -249,7 +253,7 @@ def _add_constant_neighbours(
                 rules[name] = PairRule(0.6, sorted(labels), sorted(slot.values.keys() - labels))
 
 
-def _is_known(proposal: Proposal) -> bool:
+def is_known_label(proposal: Proposal) -> bool:
     label = proposal.label
     if len(label) < 25 and words.PRICE.search(label.lower()):
         return any(find_money(proposal.items[0].text[:40]))
@@ -259,96 +263,11 @@ def _is_known(proposal: Proposal) -> bool:
 def _is_boilerplate(proposal: Proposal) -> bool:
     """Said on every page alike, a link or a sentence is the site talking, not a fact."""
     is_talk = proposal.is_value_linked or len(proposal.value) > 80
-    return (is_talk or proposal.layout == "heading") and not _is_known(proposal)
+    return (is_talk or proposal.layout == "heading") and not is_known_label(proposal)
 
 
-def _fits_layout(proposal: Proposal) -> bool:
+def fits_layout(proposal: Proposal) -> bool:
     if proposal.layout == "heading":
         is_short = all(len(item.text) <= MAX_HEADED_CHARS for item in proposal.items)
         return is_short and len(proposal.items) <= MAX_HEADED_ITEMS
     return proposal.layout != "after" or (len(proposal.value) <= 40 and not proposal.is_hidden)
-
-
-def _repeated_labels(proposals: Sequence[Proposal]) -> set[tuple[str, str]]:
-    """A label that heads three different values in one slot belongs to a list of other things."""
-    values: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for proposal in proposals:
-        values[proposal.slot, proposal.label].add(proposal.value)
-    return {key for key, seen in values.items() if len(seen) > 2}
-
-
-def _confidence(proposal: Proposal, rules: PairRules) -> float:
-    if rules.slots is None:
-        return _confidence_alone(proposal)
-    if rule := rules.slots.get(proposal.slot):
-        return 0.0 if proposal.label in rule.skip else rule.confidence
-    if proposal.zone != OWN or proposal.slot in rules.refused:
-        return 0.0
-    if proposal.label in rules.shapes.get(proposal.shape, ()):
-        return 0.6
-    is_known = any(proposal.label in labels for labels in rules.shapes.values())
-    is_set = proposal.is_marked and proposal.company > 1 and not proposal.is_hidden
-    return 0.5 if is_known and is_set and proposal.layout != "after" else 0.0
-
-
-def _confidence_alone(proposal: Proposal) -> float:
-    """With no other page to ask, only what is plainly set as a pair counts."""
-    if proposal.zone != OWN or proposal.layout in ("after", "grid", "heading"):
-        return 0.0
-    if len(proposal.value) > 200 or (proposal.is_label_linked and proposal.layout != "row"):
-        return 0.0
-    if proposal.is_hidden and proposal.company < 3:
-        return 0.0
-    if proposal.layout == "colon":
-        return 0.5 if proposal.company > 1 or proposal.label.count(" ") < 3 else 0.0
-    if proposal.company > 1 and (proposal.is_marked or proposal.layout == "row"):
-        return 0.5
-    is_plain_grid = proposal.company > 2 and proposal.layout == "beside"
-    return 0.4 if _is_known(proposal) or (is_plain_grid and not proposal.is_value_linked) else 0.0
-
-
-def _without_tails(proposal: Proposal, tails: list[str]) -> Proposal:
-    last = proposal.items[-1]
-    if not last.tail or last.tail not in tails:
-        return proposal
-    text = last.text[: last.text.rfind(last.tail)].rstrip(" ([-–|,")
-    return replace(proposal, items=[*proposal.items[:-1], replace(last, text=text or last.text)])
-
-
-def _without_overlaps(rated: list[tuple[Proposal, float]]) -> list[tuple[Proposal, float]]:
-    """Each run serves one reading. A label over several other pairs becomes their section."""
-    rated.sort(key=lambda entry: (entry[0].start, -entry[0].end))
-    outer: set[int] = set()
-    for index, (proposal, _) in enumerate(rated):
-        inner = []
-        for other, _ in rated[index + 1 :] if _may_nest(proposal) else ():
-            if other.start >= proposal.end:
-                break
-            if other.start > proposal.start and other.end <= proposal.end:
-                inner.append(other)
-        covered = len({at for other in inner for at in range(other.start, other.end)})
-        is_mostly_pairs = len(inner) > 1 and 2 * covered >= proposal.end - proposal.start
-        if is_mostly_pairs or (inner and proposal.layout == "heading"):
-            outer.add(index)
-            for other in inner:
-                other.section = proposal.label
-    taken: dict[int, str] = {}
-    kept = []
-    ranked = [entry for index, entry in enumerate(rated) if index not in outer]
-    ranked.sort(key=_precedence)
-    for proposal, confidence in ranked:
-        span = range(proposal.start, proposal.end)
-        # Several `Label: value` pairs may share one run.
-        if all(taken.get(at, proposal.slot) == proposal.slot for at in span):
-            taken.update(dict.fromkeys(span, proposal.slot))
-            kept.append((proposal, confidence))
-    return sorted(kept, key=lambda entry: entry[0].start)
-
-
-def _may_nest(proposal: Proposal) -> bool:
-    return proposal.end - proposal.start > 2 and proposal.layout != "column"
-
-
-def _precedence(entry: tuple[Proposal, float]) -> tuple[bool, int, int]:
-    proposal, confidence = entry
-    return proposal.layout != "column", -round(confidence * 3), _PRECEDENCE[proposal.layout]

@@ -24,6 +24,7 @@ MAX_LINE_CHARS = 300
 CLAIMED = 3.0
 # How many runs apart a current and a regular price may stand.
 REGULAR_PRICE_REACH = 14
+MIN_INSTALMENTS = 10
 
 _SIGNS = ("€", "$", "£")
 _DIGIT = re.compile(r"\d")
@@ -35,7 +36,7 @@ _FORMER_NAMES = re.compile(
     r"(?<![a-z])(?:old|was|rrp|before)|regular|list_?-?price|compare|original|previous|retail|cross"
 )
 _OTHER_NAMES = re.compile(
-    r"ship|deliver|sav(?:e|ing)|instal|total|financ|per-?unit|unit-?price|fee"
+    r"ship|deliver|sav(?:e|ing)|instal|total|financ|per-?unit|unit-?price|fee|salary"
 )
 
 
@@ -46,6 +47,7 @@ class Amount(Candidate):
     money: Money
     unit: str | None
     is_former: bool
+    is_current: bool
     is_verbatim: bool
     is_before_tax: bool
     is_claimed: bool = False
@@ -66,6 +68,10 @@ def price_candidates(
             covered = covered[sum(at <= money.start for at in offsets) - 1 :]
             before = text[found[index - 1].end if index else 0 : money.start].strip()
             after = text[money.end : found[index + 1].start if index + 1 < len(found) else None]
+            if index + 2 == len(found) and _RANGE.fullmatch(after.strip()):
+                after = text[found[-1].end :]  # the unit of a range follows its upper end
+            elif index + 1 < len(found) and _is_label(after):
+                after = ""
             if not before and not index and runs[0].start:
                 before = _label_above(outline, runs[0])
             if index and _RANGE.fullmatch(before):
@@ -98,6 +104,13 @@ def regular_price(amounts: list[Amount], price: Amount, decimal_sign: str | None
         and (amount.money.amount(decimal_sign) or 0) > current
     ]
     return min(near, key=lambda amount: abs(amount.start - price.start), default=None)
+
+
+def _is_label(between: str) -> bool:
+    """Whether the words between two amounts tell of the second."""
+    return between.strip().lower() in ("save", "you save") or (
+        between.rstrip().endswith(":") and not words.PER_UNIT.match(between)
+    )
 
 
 def _lines_with_digits(outline: Outline) -> Iterator[list[Run]]:
@@ -180,8 +193,11 @@ def _amount(runs: list[Run], money: Money, before: str, after: str, is_verbatim:
     is_priced, is_current, is_former, is_other = _price_style(digits)
     is_struck = bool(digits.looks & STRUCK)
     says_former = bool(words.FORMER_PRICE.search(before))
-    says_price = bool(words.PRICE.search(before))
-    says_other = bool(words.OTHER_AMOUNT.search(before) or before.endswith(("-", "+", "−")))
+    says_current = len(before) <= 20 and bool(words.CURRENT_PRICE.search(before))
+    says_price = says_current or bool(words.PRICE.search(before))
+    is_current |= says_current
+    says_other = bool(words.OTHER_AMOUNT.search(words.CURRENT_PRICE.sub("", before)))
+    says_other |= before.endswith(("-", "+", "−"))
     unit = words.PER_UNIT.match(after)
     score = (
         2.0 * is_priced
@@ -208,9 +224,14 @@ def _amount(runs: list[Run], money: Money, before: str, after: str, is_verbatim:
         end=runs[-1].end,
         money=money,
         unit=unit[0].strip() if unit else None,
-        is_former=is_struck or says_former or is_former,
+        is_former=is_struck
+        or says_former
+        or is_former
+        or bool(words.SUGGESTED_PRICE.search(before)),
+        is_current=is_current,
         is_verbatim=is_verbatim,
-        is_before_tax=any(
+        is_before_tax=not words.WITH_TAX.search(after[:8].lower())
+        and any(
             words.BEFORE_TAX.search(text)
             for text in (before, after[:16].lower(), *map(style_names, digits.lineage(2)))
         ),
@@ -257,7 +278,8 @@ def _compare_within_page(amounts: list[Amount], title_at: int) -> None:
         by_slot[amount.slot].add(amount.text)
     for amount in amounts:
         amount.score -= 1.5 * (len(by_slot[amount.slot]) > 2)
-    for one, other in pairwise(amounts):
+    # A discount may stand between the two prices.
+    for one, other in (*pairwise(amounts), *zip(amounts, amounts[2:], strict=False)):
         if other.start - one.end <= 3:
             _prefer_payable(one, other)
             _prefer_payable(other, one)
@@ -267,11 +289,16 @@ def _compare_within_page(amounts: list[Amount], title_at: int) -> None:
 
 
 def _prefer_payable(rival: Amount, payable: Amount) -> None:
-    """Beside the price before discount or tax stands the one to pay, whichever the markup gives."""
+    """Beside the price before discount or tax, or an instalment, stands the one to pay."""
     ratio = (payable.money.amount(None) or 0) / (rival.money.amount(None) or 1)
+    is_touching = rival.end == payable.start or payable.end == rival.start
+    if is_touching and payable.is_current and not rival.is_current and 0.1 <= ratio < 1:
+        rival.is_former |= not (payable.is_former or payable.is_before_tax or payable.unit)
     is_discounted = rival.is_former and not payable.is_former and 0.1 <= ratio < 1
     is_taxed = rival.is_before_tax and not payable.is_before_tax and 1 < ratio <= 1.3
+    is_paid_off = bool(rival.unit) and ratio >= MIN_INSTALMENTS and not payable.is_former
     lift = CLAIMED * (rival.is_claimed and not payable.is_claimed)
-    if (is_discounted or is_taxed) and payable.score + lift > rival.score - 2 and not payable.unit:
+    is_instead = is_discounted or is_taxed or is_paid_off
+    if is_instead and payable.score + lift > rival.score - 2 and not payable.unit:
         payable.score += lift
         rival.score = min(rival.score, payable.score - 1.5)

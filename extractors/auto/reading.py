@@ -12,7 +12,7 @@ from extractors.auto.embedded import Claim, machine_amount
 from extractors.auto.inferred_rules import read_inferred
 from extractors.auto.layouts import Proposal
 from extractors.auto.observation import Observation
-from extractors.auto.pair_rules import MAX_PAIRS_PER_PAGE, keep_pairs
+from extractors.auto.page_pairs import MAX_PAIRS_PER_PAGE, keep_pairs
 from extractors.auto.tuning import TUNING
 from extractors.auto.unlabelled import Text
 from extractors.auto.voting import Candidate, best
@@ -25,7 +25,7 @@ from extractors.wrappers.wrapper import LabelSource, Rules
 DESCRIPTION_FLOOR = 1.5
 IMAGE_FLOOR = 1.0
 # A visible amount must be this likely to overrule a different price in the markup.
-OVERRULING_SCORE = 4.0
+OVERRULING_SCORE = 3.8
 MARKUP_CONFIDENCE = 0.8
 
 _WHOLE_CODE = re.compile(r"(?=.*\d)[\w./+-]{1,48}|(?!.*[a-z])[^\W_][\w./+ -]{2,40}")
@@ -139,9 +139,12 @@ def _labelled(reading: Reading, labels: frozenset[str]) -> list[Found]:
 
 def _read_codes(page: Observation, rules: Rules, reading: Reading) -> None:
     claims = page.embedded.claims
+    labelled = [fact for fact in reading.facts if words.is_sku_label(fact.label)]
+    # Beside the maker's code, the site's own is the one that its address or markup repeats.
+    repeated = {page.embedded.text("sku"), page.code_in_url and page.code_in_url.text}
     options = {
         "sku": [
-            *(fact for fact in reading.facts if words.is_sku_label(fact.label)),
+            *sorted(labelled, key=lambda fact: fact.value not in repeated),
             _claimed(page.printed_code),
             _claimed(claims.get("sku")),
             _claimed(claims.get("product_id")),

@@ -52,12 +52,9 @@ def decode(body: bytes, content_type: str | None = None) -> Decoded:
         return Decoded(body.decode(wide, "replace"), wide, "detection")
 
     header = _CHARSET.search(content_type or "")
-    declared, evidence = _codec(header[1]) if header else None, "header"
-    if declared is None:
-        declared, evidence = _meta_encoding(body), "meta"
-    if declared is not None:
-        text = body.decode(declared, "replace")
-        if not _contradicts(text, declared):
+    for evidence in ("header", "meta"):
+        declared = _meta_encoding(body) if evidence == "meta" else header and _codec(header[1])
+        if declared and not _contradicts(text := body.decode(declared, "replace"), declared):
             return Decoded(text, declared, evidence)
     text = body.decode("utf-8", "replace")
     if not _contradicts(text, "utf-8"):
@@ -86,7 +83,9 @@ def _wide_encoding(body: bytes) -> str | None:
 
 def _codec(label: str) -> str | None:
     """The Python codec for a label, as browsers read it: ISO-8859-1 means Windows-1252."""
-    known = webencodings.lookup(label) or webencodings.lookup(label.replace("_", "-"))
+    compact = re.sub(r"^(?:win(?:dows)?|ansi)", "cp", re.sub(r"[-_]", "", label.lower()))
+    spellings = (label, label.replace("_", "-"), compact)
+    known = next(filter(None, map(webencodings.lookup, spellings)), None)
     if known is None or known.name in ("replacement", "x-user-defined"):
         return None
     name: str = known.codec_info.name

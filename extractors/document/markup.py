@@ -25,6 +25,7 @@ _SCOPES = etree.XPath("//@itemtype/.. | //@typeof/..")
 _LOOSE_PROPERTIES = etree.XPath("//@itemprop/parent::*[not(ancestor::*[@itemtype])]")
 # Properties that hold the thing a page is about, rather than something related to it.
 _MAIN_PROPERTIES = ("@graph", "mainEntity", "about", "itemOffered", "itemReviewed", "object")
+_REFERRING_PROPERTIES = frozenset(("brand", "manufacturer", "offers", "image", "author"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,7 @@ def entities(document: Document) -> list[Entity]:
     for script in document.root.iter("script"):
         if "ld+json" in script.get("type", "").lower():
             found.extend(_json_entities(read_json(script.text or ""), script))
+    _follow_references(found)
     for scope in _SCOPES(document.root):
         if scope.get("itemprop", "mainEntity") in _MAIN_PROPERTIES or not _is_nested(scope):
             kinds = (scope.get("itemtype") or scope.get("typeof")).split()
@@ -143,6 +145,20 @@ def _json_entities(value: Any, script: Element) -> Iterator[Entity]:
             yield Entity(types, value, script)
         for name in _MAIN_PROPERTIES:
             yield from _json_entities(value.get(name), script)
+
+
+def _follow_references(found: list[Entity]) -> None:
+    """In a graph, a thing's brand or offer may be only the `@id` of another."""
+    things = {name: dict(entity.properties) for entity in found if (name := entity.text("@id"))}
+
+    def follow(value: Any) -> Any:
+        is_reference = isinstance(value, dict) and value.keys() <= {"@id", "@type"}
+        return things.get(str(value.get("@id")), value) if is_reference else value
+
+    for entity in found:
+        for name in _REFERRING_PROPERTIES & entity.properties.keys():
+            value = entity.properties[name]
+            entity.properties[name] = [*map(follow, value if isinstance(value, list) else [value])]
 
 
 def _short_name(name: str) -> str:

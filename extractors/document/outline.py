@@ -35,6 +35,7 @@ _STRIKING = re.compile(r"line-?through|strike", re.I)
 _BOLDING = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.I)
 # Style sheets often make blocks of these, so a capital letter in one starts a new word.
 _OFTEN_BLOCKS = frozenset(("span", "a", "label", "small", "time"))
+_PLAIN_XPATH = re.compile(r"(?:/[a-z][a-z0-9_-]*(?:\[\d+\])?)+")
 _FIELDS = frozenset(("input", "select", "textarea"))
 
 
@@ -216,5 +217,9 @@ def style_names(node: Node) -> str:
 def xpath_of(element: Element) -> str:
     """An XPath that selects just this element."""
     path = element.getroottree().getpath(element)
-    # Word and old templates leave tags such as `o:p`, which XPath would take for a namespace.
-    return re.sub(r"/([^/\[]+:[^/\[]+)", r"/*[name()='\1']", path) if ":" in path else path
+    if _PLAIN_XPATH.fullmatch(path):
+        return path
+    # Word leaves tags such as `o:p`, and typing errors worse, which XPath cannot name.
+    lineage = [element, *element.iterancestors()]
+    places = (1 + sum(1 for _ in e.itersiblings(preceding=True)) for e in reversed(lineage))
+    return "".join(f"/*[{place}]" for place in places)

@@ -22,6 +22,7 @@ _PARSER = etree.HTMLParser(
 )
 _END_TAG = re.compile(rb"</(?:body|html)\s*>", re.I)
 _TAG = re.compile(rb"<(/?)([a-zA-Z][\w:-]*)[^<>]*>")
+_HEAD_TAGS = frozenset("base link meta noscript script style template title".split())
 _NEVER_NESTING = frozenset(
     b"area base br col embed hr img input link meta source track wbr".split()
     + b"script style p li dt dd tr td th option".split()
@@ -59,7 +60,17 @@ def _tree(source: bytes) -> Element:
     if root is not None and _has_content_after_body(root):
         # Browsers carry on inside the body, so read it as if it had never been closed.
         root = etree.fromstring(_END_TAG.sub(b"", source), _PARSER)
-    return etree.Element("html") if root is None else root
+    if root is None:
+        return etree.Element("html")
+    _move_content_out_of_head(root)
+    return root
+
+
+def _move_content_out_of_head(root: Element) -> None:
+    """With no `<body>` before them, libxml2 leaves tags newer than HTML 4 in the head."""
+    if strays := [e for e in root.iterfind("head/*") if e.tag not in _HEAD_TAGS]:
+        body = root.find("body")
+        (etree.SubElement(root, "body") if body is None else body)[:0] = strays
 
 
 def _has_content_after_body(root: Element) -> bool:

@@ -15,18 +15,22 @@ BLOCKS = frozenset(
     nav ol option p pre section summary table tbody td tfoot th thead tr ul""".split()
 )
 NOT_TEXT = frozenset(
-    "head script style noscript template svg iframe object canvas video audio map textarea".split()
+    "head script style noscript template svg iframe object canvas video audio textarea".split()
 )
 
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
-# Soft hyphens, zero-width spaces, direction marks and icon fonts' private characters.
-_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ue000-\uf8ff]")
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+# Control codes, soft hyphens, zero-width spaces, direction marks and icon fonts' characters.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ue000-\uf8ff]"
+)
+# The vowels of Indic scripts and Thai are marks, which `\w` leaves out.
+_NOT_ALPHANUMERIC = re.compile(r"[^\w\u0900-\u0963\u0981-\u0e3a\u0e40-\u0ecd]+|_")
 
 
 def tidy(text: str) -> str:
     """One space between words, and nothing that does not show."""
-    return " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
+    spaced = " ".join(text.split())
+    return spaced if spaced.isprintable() else " ".join(_INVISIBLE.sub("", spaced).split())
 
 
 def squash(text: str) -> str:

@@ -13,8 +13,9 @@ _TIME = r"(?:[T, ]+\d\d?:\d\d.{0,20})?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)[日일.]?{_TIME}")
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}){_TIME}")
 _DAY = r"(\d\d?)(?:st|nd|rd|th|er|\.)?"
+_WORD = r"[^\s\d.,-]+"
 _WORDY = re.compile(
-    rf"(?:[^\W\d]+,? )??(?:{_DAY}[ -](?:de |of )?([^\W\d]+)\.?|([^\W\d]+)\.? {_DAY})"
+    rf"(?:{_WORD},? )??(?:{_DAY}[ -](?:de |of )?({_WORD})\.?|({_WORD})\.? {_DAY})"
     rf",?[ -](?:de )?(\d{{4}})(?: ?[гр]\.?)?{_TIME}"
 )
 

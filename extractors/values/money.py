@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from extractors.values.numbers import NUMBER, read_number
@@ -89,6 +89,8 @@ _SIGNS = {
 _EXACT_SIGNS = {"ft": "Ft", "r": "R", "rm": "RM", "din": "din", "tl": "TL"}
 _ONLY_BEFORE = ("r", "rm", "rp", "s/")
 _ONLY_AFTER = ("ft", "tl", "din", "kn", "đ", "р.")
+# These currencies have three decimals, so `1.250` is no thousand.
+_SIGNS_WITH_MILLS = ("KWD", "BHD", "OMR", "JOD", "د.ك")
 _SCALES = {
     **dict.fromkeys(("k", "K", "тыс", "nghìn"), 10**3),
     **dict.fromkeys(("万", "萬", "만"), 10**4),
@@ -115,6 +117,7 @@ _SIGN_BEFORE = re.compile(
 _AFTER = re.compile(
     rf"([.,:][-–—]+)?{_SCALE}(?: ?({_sign_pattern(_ONLY_BEFORE)})(?:(?!{_LETTER})|(?<=[$€£¥])))?"
 )
+_HUNDRED_MILLIONS = re.compile(r"(\d{1,4})[億亿억] ?$")
 _RANGE_DASH = re.compile(r" ?[-–—~] ?")
 
 
@@ -129,7 +132,8 @@ class Money:
     end: int = 0
 
     def amount(self, decimal_sign: str | None) -> Decimal | None:
-        number = read_number(self.digits, decimal_sign)
+        has_mills = self.sign in _SIGNS_WITH_MILLS and "." in self.digits
+        number = read_number(self.digits, "." if has_mills else decimal_sign)
         return None if number is None else storable(number * self.scale)
 
 
@@ -166,7 +170,17 @@ def find_money(text: str, allow_bare: bool = False) -> Iterator[Money]:
             continue  # a tyre size or a model, as often as rand
         if sign or dash or allow_bare:
             taken = end
-            yield Money(number[0], sign, _SCALES.get(scale or "", 1), start, end)
+            money = Money(number[0], sign, _SCALES.get(scale or "", 1), start, end)
+            yield _with_hundred_millions(money, text) if money.scale == 10**4 else money
+
+
+def _with_hundred_millions(money: Money, text: str) -> Money:
+    """`1億2000万円` is one amount."""
+    upper = _HUNDRED_MILLIONS.search(text, max(0, money.start - 6), money.start)
+    lower = read_number(money.digits)
+    if upper is None or lower is None:
+        return money
+    return replace(money, digits=str(int(upper[1]) * 10**4 + lower), start=upper.start())
 
 
 def currency_of(sign: str | None, local_currency: str | None) -> str | None:

@@ -7,8 +7,10 @@ from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
 
-# Groups of three (or the Indian twos), else plain digits; then perhaps a fraction.
-NUMBER = r"(?:\d{1,3}(?:,\d\d)+,\d{3}(?!\d)|\d{1,3}(?:[.,'’ ٬]\d{3}(?!\d))+|\d+)(?:[.,٫]\d+)?"
+# Groups of three (or the Indian twos), else plain digits.
+_WHOLE = r"\d{1,3}(?:,\d\d)+,\d{3}(?!\d)|\d{1,3}(?:[.,'’ ٬]\d{3}(?!\d))+|\d+"
+# In `$.99` the point opens a fraction; in `Rs.99` it ends a word.
+NUMBER = rf"(?:(?:{_WHOLE})(?:[.,٫]\d+)?|(?<![^\s$])\.\d+(?![.,]?\d))"
 MAX_DIGITS = 14
 
 _NEVER_DECIMAL = str.maketrans("", "", "'’ ٬")
@@ -48,6 +50,6 @@ def _evident_sign(digits: str) -> str | None:
     other = "," if sign == "." else "."
     if digits.count(sign) > 1:
         return other
-    if other in digits or len(digits) - last != 4 or last > 3 or digits.startswith("0"):
+    if other in digits or len(digits) - last != 4 or last > 3 or digits.startswith(("0", ".")):
         return sign
     return None

@@ -8,7 +8,7 @@ from decimal import Decimal
 from extractors.values.money import currency_of, find_money
 from extractors.values.numbers import NUMBER, read_number
 
-_QUANTITY = re.compile(rf"([-−+]?)({NUMBER})\s*((?:[^\W\d]|[%°\"″'′])[^\d]{{0,19}}[23]?|)")
+_QUANTITY = re.compile(rf"([-−+]?)({NUMBER})\s*((?:[^\W\d]|[%°\"″'′])[^\d]{{0,19}}(?<! )[23]?|)")
 _DIGIT = re.compile(r"\d")
 
 

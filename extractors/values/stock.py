@@ -13,7 +13,11 @@ def read_stock(text: str) -> str | None:
     """From a printed phrase or a schema.org term. Pre-orders and back-orders are unknown."""
     lower = text.lower()
     if words.OUT_OF_STOCK.search(lower) or lower == "oos":
-        return OUT_OF_STOCK
-    if words.IN_STOCK.search(lower) or lower.endswith(_SCHEMA_IN_STOCK):
-        return IN_STOCK
-    return IN_STOCK if squash(text) in words.AVAILABLE else None
+        return None if words.PICKUP.search(lower) else OUT_OF_STOCK
+    if found := words.IN_STOCK.search(lower):
+        before = lower[: found.start()].split()[-2:]
+        if words.NEGATIONS.intersection(before):
+            return OUT_OF_STOCK
+        return None if words.NOT_YET.intersection(before) else IN_STOCK
+    is_available = lower.endswith(_SCHEMA_IN_STOCK) or squash(text) in words.AVAILABLE
+    return IN_STOCK if is_available else None

@@ -32,6 +32,13 @@ FORMER_PRICE = _anywhere(
     conseillé, consigliato, recomendado, precedente, ancien, adviesprijs, normale
     prijs, ursprünglich, старая, стара ціна, giá gốc, 原价, 原價, 定価, 市價, 정가"""
 )
+# A maker's price is the object's own, unless a lower one stands beside it.
+SUGGESTED_PRICE = _anywhere("<msrp, sticker price")
+CURRENT_PRICE = _anywhere(
+    """<now>, sale price, our price, your price, special price, internet price,
+    offers over, offers in excess, asking price, cash price,
+    <jetzt>, <ahora>, maintenant, <agora>"""
+)
 # Amounts that stand near a price and are not it.
 OTHER_AMOUNT = _anywhere(
     """<save, saving, <off>, discount, rebate, coupon, shipping, delivery, postage,
@@ -39,13 +46,15 @@ OTHER_AMOUNT = _anywhere(
     financ, credit, warranty, protection, <used>, invoice, <club, member, points,
     versand, lieferung, <spar, rabatt, livraison, économ, econom, <frais, <envío,
     <envio, <frete, ahorr, spedizione, risparmi, consegna, verzend, bezorg, korting,
-    dostaw, доставк, скидк, знижк, 送料, 运费, 運費, 배송, <median, <average, <avg>"""
+    dostaw, доставк, скидк, знижк, 送料, 运费, 運費, 배송, <median, <average, <avg>,
+    salary, salaire, salario, salaris, gehalt, <wage, зарплат, lương, 給与, 薪"""
 )
 BEFORE_TAX = _anywhere(
     """ex tax, ex vat, ex. vat, excl, ex-vat, price-tax, without tax, + vat, netto,
     zzgl. mwst, <ht>, sin iva, iva escl, bez dph, brez ddv, bez pdv, без ндс, без
     пдв, 税抜"""
 )
+WITH_TAX = _anywhere("<inc>, <incl, <inkl, <ttc>, brutto, con iva, с ндс, 税込")
 # What a button says that takes up an offer of goods or of work.
 TAKE_OFFER = _anywhere(
     """to cart, to bag, to basket, to trolley, buy now, buy it, order now, <apply
@@ -74,6 +83,13 @@ IN_STOCK = _anywhere(
     в наличии, в наявності, còn hàng, 在庫あり, 有货, 现货, 有貨, 재고 있음, متوفر, במלאי,
     disponibilità immediata"""
 )
+# Just before "in stock", these words deny it or put it off.
+NEGATIONS = frozenset(
+    "0 not none non pas plus nicht niet não ikke inte ej ei nu nie ni не غير".split()
+)
+NOT_YET = frozenset("back when once soon wieder bald retour bientôt weer".split())
+# A shop that cannot hand a thing over may still send it.
+PICKUP = _anywhere("pickup, pick up, pick-up, collection, abholung, retrait, recogida")
 # These say "in stock" only when they are the whole text.
 AVAILABLE = _labels(
     "available, disponible, disponibile, disponível, verfügbar, lieferbar, dostępny"
@@ -94,7 +110,7 @@ OBJECT_FOLDER = re.compile(
 # The period or measure that a price is for.
 PER_UNIT = re.compile(
     r"\s*(?:(?:/\s*|(?:per|pro|par|por|al|a|в|за) )(?:\d+ ?)?[^\W\d]{1,12}[²³23]?\b\.?"
-    r"|(?:pcm|pw|monthly|monatlich|each)\b)",
+    r"|(?:pcm|pw|p/?m|p/w|p\.a|mtl|monthly|monatlich|each)\b)",
     re.I,
 )
 

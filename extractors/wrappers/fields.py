@@ -37,7 +37,8 @@ _Seen = list[tuple[list[Fact], Conventions]]
 
 
 def field_key(source: LabelSource, label: str) -> FieldKey:
-    return source, squash(label)
+    """Signs tell `Fat` from `Fat %`, and `HDR10` from `HDR10+`."""
+    return source, squash(label) + "".join(sign for sign in "%+" if sign in label)
 
 
 def learn_fields(readings: Sequence[tuple[Reading, Conventions]]) -> list[Field]:
@@ -83,6 +84,7 @@ def core_fields(readings: Sequence[Reading]) -> list[Field]:
 def column_name(label: str) -> str:
     """`Height (mm)` as `height_mm`. Letters of any script stay, with their marks."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", label))
+    spaced = re.sub(r"\+$", " plus", spaced.replace("%", " percent "))
     kept = (c if unicodedata.category(c)[0] in "LNM" else " " for c in spaced.lower())
     name = "_".join("".join(kept).split())[:MAX_NAME_CHARS].rstrip("_") or "field"
     return f"_{name}" if name[0].isdigit() else name

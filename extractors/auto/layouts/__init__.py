@@ -6,6 +6,7 @@ from collections import Counter
 
 from extractors.auto.layouts.colons import colon_proposals
 from extractors.auto.layouts.proposal import Proposal, Proposer
+from extractors.auto.layouts.sections import name_sections
 from extractors.auto.layouts.siblings import sibling_proposals
 from extractors.auto.layouts.tables import table_proposals
 from extractors.document.outline import Outline
@@ -23,4 +24,5 @@ def propose_pairs(outline: Outline, zones: bytearray, title_at: int) -> list[Pro
     sizes = Counter(key[:2] for key in {(p.slot, p.group, p.label) for p in proposals})
     for proposal in proposals:
         proposal.company = sizes[proposal.slot, proposal.group]
+    name_sections(proposer, proposals)
     return proposals

@@ -97,7 +97,7 @@ def _propose(proposer: Proposer, label: _Label, next_label: int) -> None:
         if value_at >= next_label:
             return
     row = next(node for node in runs[label.start].node.lineage() if node.holds(value_at))
-    part = next(part for part in row.parts if part.end > label.start)
+    part = row.parts[_part_at(row, label.start)]
     limit = min(row.end, next_label)
     if label.is_closed:
         end = label.end
@@ -113,6 +113,10 @@ def _propose(proposer: Proposer, label: _Label, next_label: int) -> None:
             break
         row = row.parent
     proposer.propose("colon", row, label.text, part, values, lead=lead, is_flat=is_flat)
+
+
+def _part_at(row: Node, position: int) -> int:
+    return bisect_right(row.parts, position, key=lambda part: part.end)
 
 
 def _value_start(proposer: Proposer, label: _Label, next_label: int) -> int:
@@ -146,7 +150,7 @@ def _block(run: Run) -> Node | None:
 
 def _end_of_block(runs: list[Run], row: Node, label: Node | Run, start: int, limit: int) -> int:
     """For a value below its label: the next block, or the lines up to a blank one."""
-    following = [part for part in row.parts if part.end > start]
+    following = row.parts[_part_at(row, start) : _part_at(row, limit) + 1]
     first = following[0]
     if first.tag not in BLOCKS:
         return _end_of_lines(runs, start, limit, is_one_line=False)

@@ -94,13 +94,16 @@ def _in_turn(proposer: Proposer, container: Node, parts: list[Part]) -> None:
     if len(counts) == 1:
         _in_equal_cells(proposer, container)
         return
+    leading: list[int] = []
     for kind, count in counts.items():
         places = [index for index, other in enumerate(kinds) if other == kind]
         if kind != "dt" and (count < 2 or kind in ("dd", "#text") or "dt" in counts):
             continue
         if kind != "dt" and 2 * sum(b - a == 1 for a, b in pairwise(places)) >= count:
             continue
-        for place, stop in pairwise([*places, len(parts)]):
+        are_values = _are_values(proposer, parts, places, leading)
+        leading = leading if are_values else places
+        for place, stop in () if are_values else pairwise([*places, len(parts)]):
             values = parts[place + 1 : stop]
             if stop == len(parts) and kind != "dt":
                 values = values[:1]
@@ -109,6 +112,20 @@ def _in_turn(proposer: Proposer, container: Node, parts: list[Part]) -> None:
             for place in places:
                 before = [parts[place - 1]]
                 _propose(proposer, "after", container, parts[place], before, is_flat=True)
+
+
+def _are_values(
+    proposer: Proposer, parts: list[Part], places: list[int], labels: list[int]
+) -> bool:
+    """Parts that each follow a label do not label what comes next, unless a stray part led."""
+    if not {place - 1 for place in places} <= set(labels):
+        return False
+    label, part = parts[labels[0]], parts[places[0]]
+    return (
+        labels[-1] < places[-1]
+        or is_set_as_label(proposer.runs[label.start], label)
+        or not is_set_as_label(proposer.runs[part.start], part)
+    )
 
 
 def _in_equal_cells(proposer: Proposer, container: Node) -> None:

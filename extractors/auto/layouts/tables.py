@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 
-from extractors.auto.layouts.proposal import COLONS, HAS_WORD, Proposal, Proposer
+from extractors.auto.layouts.proposal import COLONS, HAS_WORD, Proposal, Proposer, is_set_as_label
 from extractors.document.outline import BOLD, LINK, Node
 
 MAX_COLUMNS = 40
@@ -64,10 +64,20 @@ def _is_bold(proposer: Proposer, cell: _Cell) -> bool:
     return cell.node is not None and bool(proposer.runs[cell.node.start].node.looks & BOLD)
 
 
+def _are_pairs_in_turn(proposer: Proposer, cells: list[_Cell]) -> bool:
+    """Whether just every other cell is set as a label, so that the row is no row of heads."""
+    filled = [cell for cell in cells if cell.node]
+    cells = filled if len(filled) == 2 else cells
+    marks = [
+        c.node is not None and is_set_as_label(proposer.runs[c.node.start], c.node) for c in cells
+    ]
+    return len(cells) in (2, 4, 6) and all(marks[::2]) and not any(marks[1::2])
+
+
 def _propose_columns(proposer: Proposer, table: Node, grid: list[list[_Cell]]) -> bool:
     """Each head with the cells below it. Returns whether the first row is set as heads."""
     full = [cells for cells in grid if sum(cell.node is not None for cell in cells) > 1]
-    if len(full) < 2:
+    if len(full) < 2 or _are_pairs_in_turn(proposer, full[0]):
         return False
     heads = [(cell.column, cell.node) for cell in full[0] if cell.node]
     is_set = all(_is_bold(proposer, cell) for cell in full[0] if cell.node)
