@@ -112,6 +112,8 @@ def _is_tile(proposal: Proposal) -> bool:
     is_link = proposal.is_label_linked or proposal.is_value_linked
     if is_link or proposal.is_hidden or proposal.company < 3 or len(proposal.value) > 30:
         return False
+    if proposal.shape.endswith("/dt"):
+        return True
     is_figure = proposal.value[:1].isdigit() and not any(map(str.isdigit, proposal.label))
     return is_figure if proposal.layout == "after" else proposal.label.count(" ") < 2
 

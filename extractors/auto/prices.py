@@ -48,6 +48,7 @@ class Amount(Candidate):
     unit: str | None
     is_former: bool
     is_current: bool
+    lead_in: str
     is_verbatim: bool
     is_before_tax: bool
     is_claimed: bool = False
@@ -100,6 +101,7 @@ def regular_price(amounts: list[Amount], price: Amount, decimal_sign: str | None
         amount
         for amount in amounts
         if amount.is_former
+        and amount.unit in (None, price.unit)
         and abs(amount.start - price.start) <= REGULAR_PRICE_REACH
         and (amount.money.amount(decimal_sign) or 0) > current
     ]
@@ -229,6 +231,7 @@ def _amount(runs: list[Run], money: Money, before: str, after: str, is_verbatim:
         or is_former
         or bool(words.SUGGESTED_PRICE.search(before)),
         is_current=is_current,
+        lead_in=before.strip(": "),
         is_verbatim=is_verbatim,
         is_before_tax=not words.WITH_TAX.search(after[:8].lower())
         and any(
@@ -293,7 +296,9 @@ def _prefer_payable(rival: Amount, payable: Amount) -> None:
     ratio = (payable.money.amount(None) or 0) / (rival.money.amount(None) or 1)
     is_touching = rival.end == payable.start or payable.end == rival.start
     if is_touching and payable.is_current and not rival.is_current and 0.1 <= ratio < 1:
-        rival.is_former |= not (payable.is_former or payable.is_before_tax or payable.unit)
+        is_like = rival.score > 0 and rival.unit == payable.unit
+        rival.is_former |= is_like and not (payable.is_former or payable.is_before_tax)
+    rival.is_former |= (rival.lead_in, payable.lead_in) in words.FROM_THEN_FOR
     is_discounted = rival.is_former and not payable.is_former and 0.1 <= ratio < 1
     is_taxed = rival.is_before_tax and not payable.is_before_tax and 1 < ratio <= 1.3
     is_paid_off = bool(rival.unit) and ratio >= MIN_INSTALMENTS and not payable.is_former

@@ -26,7 +26,7 @@ _TAG_LOOKS = {
 # The utility classes of the common CSS frameworks.
 _HIDING_CLASS = re.compile(
     r"(?:^|\s)(?:(?:\w+-)?(?:hidden|offscreen)|hide|d-none|sr-only|visuallyhidden|screen-reader-text"
-    r"|material-(?:icons|symbols)\S*)(?:\s|$)"
+    r"|\S*tooltip[-_]*(?:text|content|inner|body)|material-(?:icons|symbols)\S*)(?:\s|$)"
 )
 _SHOWING_CLASS = re.compile(
     r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)|(?:flow|x)-hidden"

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 # Groups of three (or the Indian twos), else plain digits.
-_WHOLE = r"\d{1,3}(?:,\d\d)+,\d{3}(?!\d)|\d{1,3}(?:[.,'’ ٬]\d{3}(?!\d))+|\d+"
+_WHOLE = r"\d{1,3}(?:,\d\d)+,\d{3}(?!\d)|\d{1,3}(?:[.,'’ ٬，]\d{3}(?!\d))+|\d+"
 # In `$.99` the point opens a fraction; in `Rs.99` it ends a word.
 NUMBER = rf"(?:(?:{_WHOLE})(?:[.,٫]\d+)?|(?<![^\s$])\.\d+(?![.,]?\d))"
 MAX_DIGITS = 14
 
-_NEVER_DECIMAL = str.maketrans("", "", "'’ ٬")
+_NEVER_DECIMAL = str.maketrans("", "", "'’ ٬，")
 
 
 def read_number(text: str, decimal_sign: str | None = None) -> Decimal | None:

@@ -34,6 +34,8 @@ FORMER_PRICE = _anywhere(
 )
 # A maker's price is the object's own, unless a lower one stands beside it.
 SUGGESTED_PRICE = _anywhere("<msrp, sticker price")
+# These mean "was" only before a price that is followed by "for": `De R$ 90 por R$ 70`.
+FROM_THEN_FOR = frozenset((("de", "por"), ("van", "voor"), ("von", "auf"), ("from", "now")))
 CURRENT_PRICE = _anywhere(
     """<now>, sale price, our price, your price, special price, internet price,
     offers over, offers in excess, asking price, cash price,
@@ -47,7 +49,9 @@ OTHER_AMOUNT = _anywhere(
     versand, lieferung, <spar, rabatt, livraison, économ, econom, <frais, <envío,
     <envio, <frete, ahorr, spedizione, risparmi, consegna, verzend, bezorg, korting,
     dostaw, доставк, скидк, знижк, 送料, 运费, 運費, 배송, <median, <average, <avg>,
-    salary, salaire, salario, salaris, gehalt, <wage, зарплат, lương, 給与, 薪"""
+    30 days, 30 tage, 30 dni, 30 jours, 30 giorni, 30 días, price per kg, price per sq,
+    price per m², grundpreis, prix au>, salary, salaire, salario, salaris, gehalt,
+    <wage, зарплат, lương, 給与, 薪"""
 )
 BEFORE_TAX = _anywhere(
     """ex tax, ex vat, ex. vat, excl, ex-vat, price-tax, without tax, + vat, netto,

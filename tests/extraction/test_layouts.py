@@ -31,6 +31,10 @@ def column_heads(found):
     return f"<table><tr>{each('<th>{0}</th>', found)}</tr><tr>{each('<td>{1}</td>', found)}</table>"
 
 
+def side_by_side(found):
+    return f"<table><tr><td>{each('<b>{0}:</b><br>', found)}<td>{each('{1}<br>', found)}</table>"
+
+
 LAYOUTS = {
     "row heads": table,
     "plain cells": rows("<table>{}</table>", "<tr><td>{}</td><td>{}</td></tr>"),
@@ -55,6 +59,17 @@ LAYOUTS = {
     "value below": rows("{}", "<p><strong>{}</strong><br>{}</p>"),
     "headings": rows("{}", "<h4>{}</h4><p>{}</p>"),
     "heading tiles": rows("{}", '<div class="tile"><h5>{}</h5><p>{}</p></div>'),
+    "a dl each": rows("{}", "<dl><dt>{}</dt><dd>{}</dd></dl>"),
+    "a table each": rows("{}", "<table><tr><td>{}</td><td>{}</td></tr></table>"),
+    "term after": rows("<dl>{}</dl>", "<div><dd>{1}</dd><dt>{0}</dt></div>"),
+    "spoken term": rows("<dl>{}</dl>", '<dt class="sr-only">{}</dt><dd>{}</dd>'),
+    "dash": rows("<ul>{}</ul>", "<li><b>{}</b> - {}</li>"),
+    "dotted leader": rows("{}", "<div><b>{}</b><span>.......</span><span>{}</span></div>"),
+    "tooltip": rows("<dl>{}</dl>", '<dt>{} <i>?</i><p class="tooltip-text">Help</p></dt><dd>{}'),
+    "head repeated": rows("<table>{}</table>", "<tr><th>{0}</th><td><i>{0}</i> {1}</td></tr>"),
+    "head above": rows("<table>{}</table>", "<tr><th>{}</th></tr><tr><td>{}</td></tr>"),
+    "link column": rows("<table>{}</table>", '<tr><th>{}<td>{}<td><a href="/s">More</a></tr>'),
+    "side by side": side_by_side,
     "hidden tab": lambda found: f'<div style="display:none">{table(found)}</div>',
     "hidden copy": lambda found: f'{table(found)}<div class="d-none">{table(found)}</div>',
     "inside a form": lambda found: f'<form>{table(found)}<input name="q" value="1"></form>',

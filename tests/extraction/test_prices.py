@@ -40,6 +40,7 @@ SALES = {
     "price box": """<div class="price-box"><p class="old-price"><span class="price-label">Regular
         Price:</span><span class="price">${n}9.00</span></p><p class="special-price"><span
         class="price-label">Special Price</span><span class="price">${n}5.00</span></p></div>""",
+    "from and for": '<p class="price">De: ${n}9.00</p><p class="price">Por: ${n}5.00</p>',
     "two amounts": '<p class="price"><span>${n}9.00</span> <span class="sale">${n}5.00</span>',
 }
 
@@ -68,6 +69,11 @@ def test_current_and_regular_price_are_kept_apart(sale, count):
         ("{n}9€<sup>99</sup>", "19.99", "EUR", None),
         ("£{n}0.00 – £{n}8.00", "10", "GBP", None),
         ("{n}0 - {n}8 €", "10", "EUR", None),
+        ("{n}，５００円", "1500", "JPY", None),
+        ("<p>Lowest price in 30 days: £{n}4.00</p><p>£{n}5.00</p>", "15", "GBP", None),
+        ("<p>Price per kg: £{n}.20</p><p>£{n}5.00</p>", "15", "GBP", None),
+        ('<b class="sale">${n}5.00</b> <i>+ ${n}9.00 shipping</i>', "15", "USD", None),
+        ('<b class="sale">{n}5,00 €</b> <i>({n}9,00 € / kg)</i>', "15", "EUR", None),
         ("From £{n}0.00", "10", "GBP", None),
         ("£{n},200 per month", "1200", "GBP", "per month"),
         ("£{n},200 pcm (£277 pw)", "1200", "GBP", "pcm"),

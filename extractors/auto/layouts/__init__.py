@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from extractors.auto.layouts.colons import colon_proposals
+from extractors.auto.layouts.columns import side_by_side_proposals
 from extractors.auto.layouts.proposal import Proposal, Proposer
 from extractors.auto.layouts.sections import name_sections
 from extractors.auto.layouts.siblings import sibling_proposals
@@ -17,6 +18,7 @@ __all__ = ["Proposal", "propose_pairs"]
 def propose_pairs(outline: Outline, zones: bytearray, title_at: int) -> list[Proposal]:
     """In page order. Proposals may overlap."""
     proposer = Proposer(outline, zones, title_at)
+    side_by_side_proposals(proposer)
     table_proposals(proposer)
     colon_proposals(proposer)
     sibling_proposals(proposer)

@@ -20,6 +20,9 @@ HAS_WORD = re.compile(r"[^\W_]")
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 _LABEL_NAMES = re.compile(r"label|lbl|title|name|key|term|head|caption|bold")
 _LEADING_MARKS = re.compile(r"^[^\w(\[#%$€£]+")
+_HELP_MARKS = ("?", "(?)", "[?]", "ⓘ")
+_LEADER = re.compile(r"^[.…]{3,} ?(?=[^.…])")
+_DASH = re.compile(r"^[-–—] ")
 _SEPARATORS = " ,;|·•、"
 
 
@@ -81,6 +84,8 @@ class Proposer:
         if isinstance(part, Run) or not 0 < part.end - part.start <= 6:
             return None
         runs = self.outline.shown_runs(part.start, part.end, part)
+        while runs and runs[-1].text in _HELP_MARKS:
+            runs.pop()
         if not runs or runs[-1].line - runs[0].line > 2:
             return None
         return clean_label(join_runs(runs))
@@ -118,8 +123,12 @@ class Proposer:
         shown = [run for run in shown if not run.node.looks & CONTROL]
         if layout != "row" and len(shown) > 1 and self._is_section(first, shown):
             return None
+        if layout == "row" and len(shown) > 1 and shown[0].text.rstrip(COLONS) == label:
+            shown = shown[1:]  # the head again, for narrow screens
         if not (items := _items(shown, lead)):
             return None
+        if layout == "beside" and shown[0].line == first.line:
+            items[0].text = _DASH.sub("", items[0].text)
         container = row if is_flat or row.parent is None else row.parent
         steps = f"{label_part.tag}" if is_flat else f"{row.tag}/{label_part.tag}"
         hider = first.node.hidden_by
@@ -176,6 +185,17 @@ def clean_label(text: str) -> str | None:
     return label if is_short and is_whole and _HAS_LETTER.search(label) else None
 
 
+def outermost(row: Node) -> Node:
+    """Rows that each sit in a wrapper of their own are still rows of one container."""
+    while (
+        row.tag != "li"
+        and (above := row.parent)
+        and (above.start, above.end) == (row.start, row.end)
+    ):
+        row = above
+    return row
+
+
 def is_set_as_label(first: Run, part: Node | Run) -> bool:
     if first.text[-1] in COLONS:
         return True
@@ -208,7 +228,7 @@ def _items(runs: list[Run], lead: Item | None) -> list[Item]:
         else:
             items.append(Item(text, (worded or line)[0].start, tail))
     for item in items:
-        item.text = item.text.lstrip(COLONS + _SEPARATORS).rstrip(_SEPARATORS)
+        item.text = _LEADER.sub("", item.text).lstrip(COLONS + _SEPARATORS).rstrip(_SEPARATORS)
     worded_items = [item for item in items if HAS_WORD.search(item.text)]
     # A tick or a dash is an answer too.
     return worded_items or [item for item in items if item.text][:1]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from itertools import pairwise
 
-from extractors.auto.layouts.proposal import HAS_WORD, Proposer, is_set_as_label
+from extractors.auto.layouts.proposal import HAS_WORD, Proposer, is_set_as_label, outermost
 from extractors.document.outline import HEADINGS, LINK, Node, Run
 from extractors.document.text import BLOCKS
 
@@ -28,14 +28,17 @@ def sibling_proposals(proposer: Proposer) -> None:
             _under_headings(proposer, node, parts)
             if len(parts) > 2:
                 parts = [part for part in parts if part.tag not in HEADINGS]
-        if len(parts) > 3 or node.tag == "dl":
+        if [part.tag for part in parts] == ["dt", "dd"] and node.tag == "dl":
+            _propose(proposer, "beside", outermost(node), parts[0], parts[1:], is_flat=False)
+        elif len(parts) > 3 or node.tag == "dl":
             _in_turn(proposer, node, parts)
         if node.tag != "dl" and 1 < len(parts) <= (2 if node.tag in ("ul", "ol") else 12):
             _as_one_pair(proposer, node, parts)
 
 
 def _speaks(proposer: Proposer, part: Part) -> bool:
-    if isinstance(part, Node) and part.hidden_by is part:
+    # A term is often left to screen readers, while an icon stands for it.
+    if isinstance(part, Node) and part.hidden_by is part and part.tag != "dt":
         return False
     if part.tag == "dd" or part.end - part.start > 1:
         return True
@@ -68,23 +71,12 @@ def _propose(
 def _as_one_pair(proposer: Proposer, row: Node, parts: list[Part]) -> None:
     """A row that is one pair, read in both directions."""
     first, *middle, last = parts
-    if first.tag not in HEADINGS and all(part.step != first.step for part in middle):
+    if first.tag not in (*HEADINGS, "dd") and all(part.step != first.step for part in middle):
         is_plain_row = not middle or (len(middle) == 1 and last.step != first.step)
         if is_plain_row or is_set_as_label(proposer.runs[first.start], first):
-            _propose(proposer, "beside", _outermost(row), first, parts[1:], is_flat=False)
+            _propose(proposer, "beside", outermost(row), first, parts[1:], is_flat=False)
     if last.start - row.start <= MAX_RUNS_BEFORE_LABEL and len(middle) <= 1:
-        _propose(proposer, "after", _outermost(row), last, parts[:-1], is_flat=False)
-
-
-def _outermost(row: Node) -> Node:
-    """Rows that each sit in a wrapper of their own are still rows of one container."""
-    while (
-        row.tag != "li"
-        and (above := row.parent)
-        and (above.start, above.end) == (row.start, row.end)
-    ):
-        row = above
-    return row
+        _propose(proposer, "after", outermost(row), last, parts[:-1], is_flat=False)
 
 
 def _in_turn(proposer: Proposer, container: Node, parts: list[Part]) -> None:
@@ -159,5 +151,5 @@ def _under_headings(proposer: Proposer, container: Node, parts: list[Part]) -> N
         # Pictures under a heading make it a gallery or a shelf of other things.
         has_images = any(isinstance(value, Node) and value.images for value in values)
         if not has_images and (values[0].tag not in HEADINGS or len(parts) == 2):
-            row = container if is_flat else _outermost(container)
+            row = container if is_flat else outermost(container)
             _propose(proposer, "heading", row, heading, values, is_flat)

@@ -5,7 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 
-from extractors.auto.layouts.proposal import COLONS, HAS_WORD, Proposal, Proposer, is_set_as_label
+from extractors.auto.layouts.proposal import (
+    COLONS,
+    HAS_WORD,
+    Proposal,
+    Proposer,
+    is_set_as_label,
+    outermost,
+)
 from extractors.document.outline import BOLD, LINK, Node
 
 MAX_COLUMNS = 40
@@ -29,6 +36,7 @@ def table_proposals(proposer: Proposer) -> None:
     for table, rows in tables.items():
         grid = _grid(rows)
         has_column_heads = _propose_columns(proposer, table, grid)
+        _propose_stacked(proposer, table, grid)
         _propose_rows(proposer, rows[has_column_heads:], grid[has_column_heads:])
 
 
@@ -71,6 +79,8 @@ def _are_pairs_in_turn(proposer: Proposer, cells: list[_Cell]) -> bool:
     marks = [
         c.node is not None and is_set_as_label(proposer.runs[c.node.start], c.node) for c in cells
     ]
+    if len(cells) == 3:
+        return marks == [True, False, False]
     return len(cells) in (2, 4, 6) and all(marks[::2]) and not any(marks[1::2])
 
 
@@ -105,6 +115,17 @@ def _propose_column(
         made.zone = proposer.zones[first.start]
 
 
+def _propose_stacked(proposer: Proposer, table: Node, grid: list[list[_Cell]]) -> None:
+    """A table of one column, in which heads and values take turns."""
+    cells = [row[0] for row in grid if len(row) == 1]
+    is_stack = len(cells) == len(grid) >= 4 and len(cells) % 2 == 0
+    if is_stack and all(_is_bold(proposer, c) == (n % 2 == 0) for n, c in enumerate(cells)):
+        for head, value in zip(cells[::2], cells[1::2], strict=True):
+            if head.node and value.node and (label := proposer.label_text(head.node)):
+                runs = range(value.node.start, value.node.end)
+                proposer.propose("heading", table, label, head.node, runs, is_flat=True)
+
+
 def _propose_rows(proposer: Proposer, rows: list[Node], grid: list[list[_Cell]]) -> None:
     section: str | None = None
     section_ends = len(rows)
@@ -116,11 +137,10 @@ def _propose_rows(proposer: Proposer, rows: list[Node], grid: list[list[_Cell]])
         filled = [cell for cell in cells if cell.node]
         if len(filled) == 1 and len(cells) <= 2 and filled[0] is cells[-1] and filled[0].node:
             # Under a head that spans rows, or beside an empty one, a cell continues the value.
-            is_link = proposer.runs[filled[0].node.start].node.looks & LINK
             if (
                 open_pair
                 and filled[0].column > 0
-                and (open_pair.is_value_linked or not is_link)
+                and (open_pair.is_value_linked or not _is_link(proposer, filled[0]))
                 and not _is_bold(proposer, filled[0])
             ):
                 open_pair.items += proposer.items_of(filled[0].node)
@@ -131,6 +151,8 @@ def _propose_rows(proposer: Proposer, rows: list[Node], grid: list[list[_Cell]])
         elif len(cells) % 2 and cells[0].rows > 1 and cells[0].node:
             section, section_ends = proposer.label_text(cells[0].node), number + cells[0].rows
             cells = cells[1:]
+        elif len(cells) == 3 and _is_bold(proposer, cells[0]) and _is_link(proposer, cells[2]):
+            cells = cells[:2]
         open_pair = None
         pairs = [(head.node, value.node) for head, value in _paired(cells) if head.node]
         labels = [proposer.label_text(head) for head, _ in pairs]
@@ -139,7 +161,18 @@ def _propose_rows(proposer: Proposer, rows: list[Node], grid: list[list[_Cell]])
                 proposer.label_runs.update(range(head.start, head.end))
             if value and label:
                 values = range(value.start, value.end)
-                open_pair = proposer.propose("row", row, label, head, values, section=section)
+                open_pair = proposer.propose(
+                    "row",
+                    outermost(row) if len(rows) == 1 else row,
+                    label,
+                    head,
+                    values,
+                    section=section,
+                )
+
+
+def _is_link(proposer: Proposer, cell: _Cell) -> bool:
+    return cell.node is not None and bool(proposer.runs[cell.node.start].node.looks & LINK)
 
 
 def _is_colon(proposer: Proposer, cell: _Cell) -> bool:
