@@ -20,6 +20,8 @@ from extractors.values.money import Money, find_money
 
 CONSTANT_PENALTY = 2.5
 MAX_LINE_CHARS = 300
+# A price may stand this many runs before the title, too.
+JUST_ABOVE_TITLE = 3
 # What an amount gains when the markup gives it too.
 CLAIMED = 3.0
 # How many runs apart a current and a regular price may stand.
@@ -201,12 +203,14 @@ def _amount(runs: list[Run], money: Money, before: str, after: str, is_verbatim:
     says_other = bool(words.OTHER_AMOUNT.search(words.CURRENT_PRICE.sub("", before)))
     says_other |= before.endswith(("-", "+", "−"))
     unit = words.PER_UNIT.match(after)
+    is_set_apart = (not after.strip() or bool(unit)) and not before
     score = (
         2.0 * is_priced
         + 1.5 * (says_price and not says_former)
         + 0.7 * is_current
         + 0.5 * bool(digits.looks & BOLD)
         + 1.0 * (len(after.strip()) <= 12 and (len(before) <= 12 or says_price))
+        + 0.8 * (is_set_apart and money.sign is not None)
         - 1.2 * (is_former and not is_current)
         - 2.0 * says_former
         - 5.0 * is_struck
@@ -275,7 +279,7 @@ def _place_score(outline: Outline, zones: bytearray, title_at: int, amount: Amou
 
 
 def _compare_within_page(amounts: list[Amount], title_at: int) -> None:
-    """A slot with many different amounts is a list. Of likely amounts, the first is likeliest."""
+    """A slot with many different amounts is a list. The first likely one gains, more if alone."""
     by_slot: dict[str, set[str]] = defaultdict(set)
     for amount in amounts:
         by_slot[amount.slot].add(amount.text)
@@ -286,9 +290,9 @@ def _compare_within_page(amounts: list[Amount], title_at: int) -> None:
         if other.start - one.end <= 3:
             _prefer_payable(one, other)
             _prefer_payable(other, one)
-    first = next((a for a in amounts if a.start >= title_at and a.score > 0), None)
-    if first is not None:
-        first.score += 1.0
+    likely = [a for a in amounts if a.start >= title_at - JUST_ABOVE_TITLE and a.score > 0]
+    for first in likely[:1]:
+        first.score += 1.0 + 0.5 * (len({amount.text for amount in likely}) == 1)
 
 
 def _prefer_payable(rival: Amount, payable: Amount) -> None:

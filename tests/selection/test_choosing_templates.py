@@ -152,3 +152,12 @@ def test_pages_outside_the_sample_are_placed_and_shares_add_up(monkeypatch):
 
 def test_the_mdl_clusterer_finds_the_objects_too():
     assert object_paths([*SHOP, *map(thing, range(20))], clusterer="mdl") == things(20)
+
+
+def test_a_price_needs_no_telling_class_even_above_the_title():
+    def home(n):
+        body = f"<div><p>${n + 1},250,000</p><h1>{name(n)}</h1><table>{rows(facts(n))}</table>"
+        return page(f"/x{n}", name(n), body)
+
+    records = extract_records(PageList(map(home, range(3))), Options(workers=1))
+    assert [record["price"] for record in records] == [1_250_000, 2_250_000, 3_250_000]
