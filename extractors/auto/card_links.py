@@ -46,7 +46,8 @@ class CardLinks:
         self._listed = self._listing_weights()
 
     def slots(self, number: int) -> set[str]:
-        return {card.slot for _, card in self._named[number]}
+        """Without bare tags, which any two kinds of card may share."""
+        return {card.slot for _, card in self._named[number] if "." in card.slot}
 
     def signals(self, number: int) -> dict[str, float]:
         named = self._named[number]

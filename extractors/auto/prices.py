@@ -76,7 +76,7 @@ def price_candidates(
             elif index + 1 < len(found) and _is_label(after):
                 after = ""
             if not before and not index and runs[0].start:
-                before = _label_above(outline, runs[0])
+                before = _label_above(outline, runs[0]) or _label_below(outline, runs)
             if index and _RANGE.fullmatch(before):
                 continue  # a range gives its lower end
             amount = _amount(covered, money, before[-40:].lower(), after, is_verbatim)
@@ -187,6 +187,15 @@ def _label_above(outline: Outline, first: Run) -> str:
     return ""
 
 
+def _label_below(outline: Outline, line: list[Run]) -> str:
+    """The caption of a tile that is one figure, if it says that the figure is no price."""
+    tile = next((n for n in line[0].node.lineage(4) if n.end > line[-1].end), None)
+    if tile is None or tile.start != line[0].start or tile.end - line[-1].end > 2:
+        return ""
+    caption = outline.runs[line[-1].end].text
+    return caption if words.STATISTIC.search(caption.lower()) else ""
+
+
 def _common_node(runs: list[Run]) -> Node:
     return next(node for node in runs[0].node.lineage() if node.holds(runs[-1].start))
 
@@ -201,7 +210,7 @@ def _amount(runs: list[Run], money: Money, before: str, after: str, is_verbatim:
     says_price = says_current or bool(words.PRICE.search(before))
     is_current |= says_current
     says_other = bool(words.OTHER_AMOUNT.search(words.CURRENT_PRICE.sub("", before)))
-    says_other |= before.endswith(("-", "+", "−"))
+    says_other |= before.endswith(("-", "+", "−")) or bool(words.STATISTIC.search(before))
     unit = words.PER_UNIT.match(after)
     is_set_apart = (not after.strip() or bool(unit)) and not before
     score = (

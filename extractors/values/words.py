@@ -48,11 +48,12 @@ OTHER_AMOUNT = _anywhere(
     financ, credit, warranty, protection, <used>, invoice, <club, member, points,
     versand, lieferung, <spar, rabatt, livraison, économ, econom, <frais, <envío,
     <envio, <frete, ahorr, spedizione, risparmi, consegna, verzend, bezorg, korting,
-    dostaw, доставк, скидк, знижк, 送料, 运费, 運費, 배송, <median, <average, <avg>,
+    dostaw, доставк, скидк, знижк, 送料, 运费, 運費, 배송, <average, <avg>,
     30 days, 30 tage, 30 dni, 30 jours, 30 giorni, 30 días, price per kg, price per sq,
     price per m², grundpreis, prix au>, salary, salaire, salario, salaris, gehalt,
     <wage, зарплат, lương, 給与, 薪"""
 )
+STATISTIC = _anywhere("<median, <average, <avg>, <moyen, durchschnitt, <promedio, gemiddeld, средн")
 BEFORE_TAX = _anywhere(
     """ex tax, ex vat, ex. vat, excl, ex-vat, price-tax, without tax, + vat, netto,
     zzgl. mwst, <ht>, sin iva, iva escl, bez dph, brez ddv, bez pdv, без ндс, без

@@ -161,3 +161,12 @@ def test_a_price_needs_no_telling_class_even_above_the_title():
 
     records = extract_records(PageList(map(home, range(3))), Options(workers=1))
     assert [record["price"] for record in records] == [1_250_000, 2_250_000, 3_250_000]
+
+
+def test_a_median_in_a_tile_is_no_price():
+    def area(n):
+        tile = f"<div><div>${n + 1}00,000</div><div>Median price</div></div>"
+        return page(f"/z{n}", name(n), f"<h1>{name(n)}</h1>{tile}<table>{rows(facts(n))}</table>")
+
+    records = extract_records(PageList(map(area, range(4))), Options(workers=1))
+    assert [record["price"] for record in records] == [None] * 4
