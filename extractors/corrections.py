@@ -6,25 +6,13 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
-from urllib.parse import unquote
-
-from cssselect import HTMLTranslator, SelectorError
-from lxml import etree
 
 from extractors.document import Document, Element
 from extractors.document.links import url_key
 from extractors.document.outline import xpath_of
 from extractors.document.text import text_of, tidy
 from extractors.errors import InputError
-
-# What may stand before a bracket. lxml only notices another name on a page that reaches it.
-_XPATH_WORDS = frozenset(
-    """and boolean ceiling comment concat contains count div false floor id lang last local-name mod
-    name namespace-uri node normalize-space not number or position processing-instruction round
-    starts-with string string-length substring substring-after substring-before sum text translate
-    true""".split()
-)
+from extractors.selectors import compile_selector, matches
 
 
 @dataclass(frozen=True)
@@ -38,14 +26,7 @@ class AddedField:
     def __post_init__(self) -> None:
         if (self.xpath is None) == (self.css is None):
             raise InputError("needs either an xpath or a css")
-        try:
-            _compiled(self.xpath, self.css)(etree.Element("html"))
-        except (etree.XPathError, SelectorError, ValueError) as error:
-            raise InputError(f"{self.selector!r} is not valid: {error}") from error
-        unquoted = re.sub(r"'[^']*'|\"[^\"]*\"", "", self.xpath or "")
-        for word in re.findall(r"([A-Za-z][\w-]*)\s*\(", unquoted):
-            if word not in _XPATH_WORDS:
-                raise InputError(f"{self.selector!r} is not valid: XPath 1.0 has no {word}()")
+        compile_selector(self.selector, self.xpath is not None)
 
     @property
     def selector(self) -> str:
@@ -53,7 +34,7 @@ class AddedField:
 
     def read(self, document: Document) -> Iterator[tuple[str, str]]:
         """Each value with its XPath."""
-        result = _compiled(self.xpath, self.css)(document.root)
+        result = compile_selector(self.selector, self.xpath is not None)(document.root)
         for found in result if isinstance(result, list) else [result]:
             if isinstance(found, Element):
                 text, xpath = text_of(found), xpath_of(found)
@@ -92,14 +73,6 @@ class Corrections:
         return None
 
 
-def matches(pattern: str, url: str) -> bool:
-    """Whether a URL pattern, in which only `*` is special, covers the URL or its path on."""
-    address = re.sub(r"^\w+://", "", url)
-    path = re.sub(r"^[^/]*", "", address)
-    forms = {url, address, address.removeprefix("www."), path, path.removeprefix("/")}
-    return any(_glob(pattern, text) for text in forms | set(map(unquote, forms)))
-
-
 def find_page(wanted: str, urls: Iterable[str]) -> str | None:
     """The URL that a person means: in any spelling, as its path alone, or as a file's name."""
     known = sorted(urls, key=lambda url: (len(url), url))
@@ -116,20 +89,3 @@ def find_page(wanted: str, urls: Iterable[str]) -> str | None:
     found = [url for url, key in keys.items() if re.sub(r"^[^/]*", "", key) == path]
     found = found or [url for url, key in keys.items() if path and key.endswith(path)]
     return found[0] if len({keys[url] for url in found}) == 1 else None
-
-
-def _glob(pattern: str, text: str) -> bool:
-    first, *rest = pattern.split("*")
-    if not rest or not text.startswith(first):
-        return text == pattern
-    at = len(first)
-    for piece in rest[:-1]:
-        if (at := text.find(piece, at)) < 0:
-            return False
-        at += len(piece)
-    return text[at:].endswith(rest[-1])
-
-
-@lru_cache(maxsize=256)
-def _compiled(xpath: str | None, css: str | None) -> etree.XPath:
-    return etree.XPath(xpath if xpath is not None else HTMLTranslator().css_to_xpath(css or ""))

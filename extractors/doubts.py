@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from extractors import frames
-from extractors.corrections import Corrections, matches
+from extractors.corrections import Corrections
+from extractors.selectors import matches
 from extractors.wrappers import Wrapper
 from extractors.wrappers.correcting import dropped_core, idle_field_corrections, named
 from extractors.wrappers.fields import column_name

@@ -12,7 +12,7 @@ from lxml import etree
 
 from extractors.clustering.base import Clusterer
 from extractors.document import Document
-from extractors.document.text import text_of, tidy
+from extractors.document.text import headlines
 from extractors.parallel import PageRunner
 from extractors.sampling import sample
 
@@ -97,9 +97,7 @@ def _one_round(
 
 
 def _glance_and(work: Callable[[Document], Any], document: Document) -> tuple[Glance, Any]:
-    headings = (text_of(h1) for h1 in document.root.iter("h1"))
-    page_title = tidy(document.root.findtext(".//title") or "")[:200]
-    heading = max(headings, key=lambda text: (text in page_title) * len(text), default="")[:200]
+    heading, page_title = headlines(document)
     return Glance(heading, page_title, document.encoding, document.flaw), work(document)
 
 

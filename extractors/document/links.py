@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from urllib.parse import unquote, urljoin, urlsplit
 
 from extractors.document.parsing import Document
 
 _REFRESH_TARGET = re.compile(r"""[\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.I)
+_ROOTED = re.compile(r"/|https?://\w")
 _VISIT_ID_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?]*", re.I)
 _TRACKING_PARAMETER = re.compile(
     r"(?:utm_\w+|mc_[ce]id|_ga|_gl|(?:g|d|fb|ms|y|tt)clid|msclkid|srsltid|[gw]braid"
@@ -53,8 +55,18 @@ def links(document: Document) -> list[str]:
             continue
         if target:
             targets[target] = None
-    base = base_url(document)
-    return list(dict.fromkeys(url for target in targets if (url := resolve(base, target))))
+    return resolve_all(base_url(document), targets)
+
+
+def resolve_all(base: str, hrefs: Iterable[str]) -> list[str]:
+    """The links that resolve, once each."""
+    # Menus repeat on every page, and most of their links do not depend on which.
+    root = _resolve_again(base, "/") or base
+    urls = (_resolve_again(root if _ROOTED.match(href) else base, href) for href in hrefs)
+    return list(dict.fromkeys(filter(None, urls)))
+
+
+_resolve_again = lru_cache(maxsize=8192)(resolve)
 
 
 @lru_cache(maxsize=16384)

@@ -7,7 +7,7 @@ import unicodedata
 
 from lxml import etree
 
-from extractors.document.parsing import Element
+from extractors.document.parsing import Document, Element
 
 BLOCKS = frozenset(
     """address article aside blockquote body br caption center dd details dialog div dl dt
@@ -59,3 +59,11 @@ def text_of(element: Element) -> str:
         else:
             parts.append(node.text or "")
     return tidy("".join(parts))
+
+
+def headlines(document: Document) -> tuple[str, str]:
+    """The page's main heading and its `<title>`, both cut short."""
+    page_title = tidy(document.root.findtext(".//title") or "")[:200]
+    headings = (text_of(h1) for h1 in document.root.iter("h1"))
+    heading = max(headings, key=lambda text: (text in page_title) * len(text), default="")
+    return heading[:200], page_title

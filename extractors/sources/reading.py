@@ -10,7 +10,8 @@ from extractors.errors import InputError
 from extractors.page import Fetch
 from extractors.sources.cut_short import CutShort
 from extractors.sources.folder import read_saved_pages, saved_pages
-from extractors.sources.options import DEFAULT_CRAWL_PAGES, CrawlOptions
+from extractors.sources.memory import CrawlMemory
+from extractors.sources.options import CrawlOptions
 from extractors.sources.source import Source
 from extractors.sources.url_list import read_url_list
 
@@ -23,9 +24,11 @@ class Reading:
     many fetches there will be, if that is known; it is set by the time the first one arrives.
     """
 
-    def __init__(self, source: Source, options: CrawlOptions) -> None:
+    def __init__(self, source: Source, options: CrawlOptions, memory: CrawlMemory) -> None:
         self._source = source
         self._options = options
+        self._memory = memory
+        self._is_resumed = False
         self.cut_short: str | None = None
         self.expected: int | None = None
 
@@ -44,7 +47,7 @@ class Reading:
                     yield fetch
         except CutShort as cut:
             self.cut_short = str(cut)
-        if not pages:
+        if not pages and not self._is_resumed:
             cause = self.cut_short or failure
             detail = f": {cause}" if cause else ""
             raise InputError(f"{self._source.location}: no HTML pages{detail}")
@@ -61,24 +64,35 @@ class Reading:
             self._expect(len(files))
             return read_saved_pages(Path(location), files)
 
-        from extractors.sources.crawl import crawl
+        return self._crawl()
 
-        max_pages, delay = self._options.max_pages, self._options.delay
-        if kind == "url":
-            return crawl([location], max_pages or DEFAULT_CRAWL_PAGES, delay, follow_links=True)
-        urls = read_url_list(Path(location))
-        self._expect(len(urls))
-        return crawl(urls, max_pages or len(urls), delay, follow_links=False)
+    def _crawl(self) -> Generator[Fetch, None, None]:
+        from extractors.sources.crawl import Crawl
+
+        if self._source.kind == "url":
+            crawl = Crawl.of_site(self._source.location, self._options, self._memory)
+        else:
+            urls = read_url_list(Path(self._source.location))
+            self._expect(len(urls))
+            crawl = Crawl.of_list(urls, self._options, self._memory)
+        try:
+            yield from crawl.fetches()
+        finally:
+            self._is_resumed = crawl.remembered_pages > 0
 
     def _expect(self, count: int) -> None:
         self.expected = min(count, self._options.max_pages or count)
 
     def _failure(self, fetch: Fetch) -> str | None:
         cause = fetch.error or (f"HTTP {fetch.status}" if (fetch.status or 0) >= 400 else None)
+        if fetch.url.endswith(("/robots.txt", "/sitemap.xml")):
+            return None
         if cause is None or fetch.url == self._source.location:
             return cause
         return f"{cause} ({fetch.url})"
 
 
-def read_source(source: Source, options: CrawlOptions | None = None) -> Reading:
-    return Reading(source, options or CrawlOptions())
+def read_source(
+    source: Source, options: CrawlOptions | None = None, memory: CrawlMemory | None = None
+) -> Reading:
+    return Reading(source, options or CrawlOptions(), memory or CrawlMemory())

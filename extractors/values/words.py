@@ -99,13 +99,26 @@ PICKUP = _anywhere("pickup, pick up, pick-up, collection, abholung, retrait, rec
 AVAILABLE = _labels(
     "available, disponible, disponibile, disponível, verfügbar, lieferbar, dostępny"
 )
-NOT_A_PAGE = _anywhere(
+NOT_FOUND = _anywhere(
     """not found, error 404, 404 error, <404 -, does not exist, doesn't exist, nicht
     gefunden, introuvable, non trouvé, no encontrad, não encontrad, non trovat, niet
     gevonden, nie znaleziono, не найден, не знайден, không tìm thấy, 見つかりません, 不存在,
-    찾을 수 없, access denied, captcha, just a moment, are you a robot, are you human,
-    robot check, attention required, under maintenance, down for maintenance,
-    service unavailable"""
+    찾을 수 없"""
+)
+BOT_CHECK = _anywhere(
+    """access denied, captcha, just a moment, are you a robot, are you human, robot check,
+    attention required, verify you are, checking your browser, unusual traffic, not a robot,
+    security check, have been blocked, zugriff verweigert, accès refusé, acceso denegado,
+    доступ запрещ"""
+)
+MAINTENANCE = _anywhere(
+    """under maintenance, down for maintenance, scheduled maintenance, maintenance mode,
+    service unavailable, temporarily unavailable, be right back, be back soon, wartungsarbeiten,
+    en maintenance, en mantenimiento, em manutenção, in manutenzione, технические работы"""
+)
+CONSENT = _anywhere(
+    """before you continue, cookie consent, accept cookies, value your privacy, consent required,
+    bevor sie fortfahren, avant de continuer, cookiewall"""
 )
 OBJECT_FOLDER = re.compile(
     r"(?<!/)/(?:produ[ck]t[oesi]*|produits?|prodott[oi]|items?|itm|dp|p|goods|tovar|listings?"

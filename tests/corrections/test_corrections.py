@@ -2,11 +2,12 @@ from decimal import Decimal
 
 import pytest
 
-from extractors.corrections import AddedField, Corrections, find_page, matches
+from extractors.corrections import AddedField, Corrections, find_page
 from extractors.errors import InputError
 from extractors.options import Options
 from extractors.page import Page, PageList
 from extractors.pipeline import extract_records
+from extractors.selectors import matches
 from orchestration.demo_site import demo_pages
 from orchestration.demo_site.catalogue import make_catalogue
 

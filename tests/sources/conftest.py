@@ -66,8 +66,10 @@ def serve():
 def read():
     """Reads a source whole, and gives its fetches by URL and the reading."""
 
-    def read(location, max_pages=None, delay=0):
-        reading = read_source(resolve_source(str(location)), CrawlOptions(max_pages, delay))
+    def read(location, max_pages=None, delay=0, memory=None, **options):
+        reading = read_source(
+            resolve_source(str(location)), CrawlOptions(max_pages, delay, **options), memory
+        )
         return {fetch.url: fetch for fetch in reading}, reading
 
     return read

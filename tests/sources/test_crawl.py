@@ -45,7 +45,7 @@ def test_each_page_is_fetched_once_under_an_honest_name(serve, read):
     )
     fetches, reading = read(f"{site.url}/")
     assert pages_of(site, fetches) == ["/", "/a", "/new/", "/new/café"]
-    assert sorted(site.requests) == sorted([*site.routes, "/robots.txt", "/gone"])
+    assert sorted(site.requests) == sorted([*site.routes, "/robots.txt", "/sitemap.xml", "/gone"])
     assert fetches[f"{site.url}/gone"].status == 404
     assert fetches[f"{site.url}/a"].etag == '"v1"'
     assert reading.cut_short is None
@@ -89,7 +89,7 @@ def test_robots_rules_hold_for_links_and_redirects(serve, read):
         }
     )
     fetches, _ = read(f"{site.url}/")
-    assert sorted(site.requests) == sorted(site.routes)
+    assert sorted(site.requests) == sorted([*site.routes, "/sitemap.xml"])
     assert fetches[f"{site.url}/cart"].error == "forbidden by robots.txt"
 
 
@@ -105,7 +105,7 @@ def test_a_closed_site_is_left_alone(serve, read, robots, cause):
     site = serve({"/robots.txt": robots, "/": page()})
     with pytest.raises(InputError, match=cause):
         read(site.url)
-    assert site.requests == ["/robots.txt"]
+    assert set(site.requests) == {"/robots.txt"}
 
 
 @pytest.mark.parametrize(("delay", "robots"), [(0.05, ""), (0, "User-agent: *\nCrawl-delay: 0.05")])
@@ -123,7 +123,7 @@ def test_an_unreachable_site_gives_its_failed_fetch_and_then_the_cause():
         fetches = iter(read_source(resolve_source(f"http://127.0.0.1:{deaf.getsockname()[1]}/")))
         assert next(fetches).error == "cannot connect: connection refused"
         with pytest.raises(InputError, match="connection refused"):
-            next(fetches)
+            list(fetches)
 
 
 def test_redirect_loops_end_but_a_page_may_redirect_to_itself(serve, read):
@@ -175,7 +175,7 @@ def test_the_page_limit_bounds_the_requests(serve, read):
     site = serve(wide_site(30))
     fetches, reading = read(f"{site.url}/", max_pages=5)
     assert pages_of(site, fetches) == ["/", "/0", "/1", "/2", "/3"]
-    assert len(site.requests) == 6
+    assert len(site.requests) == 7
     assert reading.cut_short == "stopped at the limit of 5 pages"
     assert read(site.url, max_pages=31)[1].cut_short is None
 
@@ -194,7 +194,7 @@ def test_a_crawl_left_unfinished_does_not_keep_python_from_exiting(serve):
     code = (
         "import sys; from extractors.sources import *\n"
         "fetches = iter(read_source(resolve_source(sys.argv[1]), CrawlOptions(delay=0)))\n"
-        "print(next(fetches).status)"
+        "print(next(fetch for fetch in fetches if fetch.page).status)"
     )
     command = [sys.executable, "-c", code, serve(wide_site(3)).url]
     assert subprocess.run(command, capture_output=True, timeout=120).stdout == b"200\n"
@@ -204,4 +204,4 @@ def test_a_crawl_works_inside_a_notebooks_event_loop(serve, read):
     async def cell():
         return read(serve(wide_site(2)).url)[0]
 
-    assert len(asyncio.run(cell())) == 3
+    assert sum(bool(fetch.page) for fetch in asyncio.run(cell()).values()) == 3

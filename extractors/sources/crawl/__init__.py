@@ -1,5 +1,5 @@
 """Pages from a live site."""
 
-from extractors.sources.crawl.crawler import crawl
+from extractors.sources.crawl.crawler import Crawl
 
-__all__ = ["crawl"]
+__all__ = ["Crawl"]

@@ -2,62 +2,210 @@
 
 from __future__ import annotations
 
+import time
 from collections import deque
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from extractors.document import parse
-from extractors.document.links import links
+from extractors.document import Document, parse
+from extractors.document.links import resolve
+from extractors.errors import InputError
+from extractors.false_pages import NOT_FOUND, WALL
 from extractors.page import Fetch
+from extractors.sources import options as limits
+from extractors.sources.addresses import site_of
 from extractors.sources.crawl.client import Client
-from extractors.sources.crawl.frontier import Frontier, Request
+from extractors.sources.crawl.explorer import Explorer
+from extractors.sources.crawl.frontier import Request
+from extractors.sources.crawl.patterns import pattern_of
+from extractors.sources.crawl.rendering import Rendering
 from extractors.sources.crawl.robots import Robots
+from extractors.sources.crawl.scope import Scope
+from extractors.sources.crawl.sitemaps import read_sitemaps
+from extractors.sources.crawl.walls import LOGIN, FalsePages, wall_in_refusal
 from extractors.sources.cut_short import CutShort
-from extractors.sources.options import CONCURRENT_REQUESTS, DEFAULT_DELAY_SECONDS, MAX_URL_LENGTH
+from extractors.sources.memory import CrawlMemory
+from extractors.sources.options import CrawlOptions
 from extractors.sources.responses import Response
 
+# A site that refuses this many URLs in a row is left alone.
+REFUSALS_IN_A_ROW = 10
+# Sitemaps are read until they have given this many URLs for each page of the budget.
+LISTED_PER_PAGE = 50
 
-def crawl(
-    start_urls: Iterable[str], max_pages: int, delay: float | None, *, follow_links: bool
-) -> Generator[Fetch, None, None]:
-    """A fetch per URL, refused ones too. Nothing is requested off the start URLs' sites.
+
+class Crawl:
+    """Nothing is requested off the start URLs' sites.
 
     Answers are taken in the order they were asked for, so an unchanged site gives the same crawl.
     Only a few requests run ahead of the caller, which bounds the memory that pages take.
     """
-    delay = DEFAULT_DELAY_SECONDS if delay is None else delay
-    frontier = Frontier()
-    for url in start_urls:
-        frontier.add(url)
-    running: deque[tuple[Request, Future[Response]]] = deque()
-    pages = 0
-    with Client() as client:
-        robots = Robots(client, delay)
-        while True:
-            while frontier and len(running) < min(CONCURRENT_REQUESTS, max_pages - pages):
-                request = frontier.pop()
-                rules = robots.rules_for(request.url)
-                if refusal := _too_long(request.url) or rules.refusal(request.url):
+
+    def __init__(
+        self, explorer: Explorer, max_pages: int, options: CrawlOptions, memory: CrawlMemory
+    ) -> None:
+        self._explorer, self._frontier = explorer, explorer.frontier
+        self._max_pages, self._options, self._memory = max_pages, options, memory
+        self._deadline = time.monotonic() + (options.max_seconds or float("inf"))
+        self._false_pages = FalsePages()
+        self._refusals: dict[str, list[str]] = {}
+        self._pages = self.remembered_pages = 0
+
+    @classmethod
+    def of_site(cls, start_url: str, options: CrawlOptions, memory: CrawlMemory) -> Crawl:
+        listings = [resolve(start_url, listing) for listing in options.listings]
+        for listing, url in zip(options.listings, listings, strict=True):
+            if url is None or site_of(url) != site_of(start_url):
+                raise InputError(f"the listing {listing} is not on the site {start_url}")
+        urls = [url for url in listings if url] or [start_url]
+        explorer = Explorer(urls, Scope(start_url, options), options.max_depth)
+        return cls(explorer, options.max_pages or limits.DEFAULT_CRAWL_PAGES, options, memory)
+
+    @classmethod
+    def of_list(cls, urls: Sequence[str], options: CrawlOptions, memory: CrawlMemory) -> Crawl:
+        wanted = [url for url in urls if Scope(url, options).is_wanted(url)]
+        return cls(Explorer(wanted), options.max_pages or len(urls), options, memory)
+
+    def fetches(self) -> Generator[Fetch, None, None]:
+        """A fetch per request, and per URL that was refused without one."""
+        self._resume()
+        with Client(self._options) as client, Rendering(client, self._options) as rendering:
+            yield from self._run(client, Robots(client), rendering)
+        if rendering.advice and 2 * rendering.shells > self._pages - self.remembered_pages:
+            raise InputError(rendering.advice)
+        if cut := self._left_out() or rendering.advice:
+            raise CutShort(cut)
+
+    def _resume(self) -> None:
+        for fetch in self._memory.interrupted():
+            is_gone = fetch.status in (404, 410) or fetch.error == NOT_FOUND
+            if fetch.page or fetch.redirects_to or is_gone:
+                request = self._frontier.take(fetch.url) or Request(fetch.url)
+                if fetch.redirects_to:
+                    self._explorer.add_redirect(request, fetch.redirects_to)
+                elif fetch.page:
+                    self._pages = self.remembered_pages = self._pages + 1
+                    self._explorer.add_page(request, parse(fetch.page))
+
+    def _run(self, client: Client, robots: Robots, rendering: Rendering) -> Iterator[Fetch]:
+        running: deque[tuple[Request, Future[Response]]] = deque()
+        wants_sitemaps = self._explorer.uses_sitemaps
+        while self._seconds_left():
+            # Only now is it known that the site answers, and where its start URL leads.
+            if wants_sitemaps and 0 < self._pages < self._max_pages:
+                wants_sitemaps = False
+                yield from self._read_sitemaps(client, robots)
+            room = min(limits.CONCURRENT_REQUESTS, self._max_pages - self._pages)
+            while self._frontier and len(running) < room:
+                request = self._frontier.pop()
+                refusal = self._refusal(request, robots)
+                yield from robots.take_fetches()
+                if refusal:
                     yield Fetch(request.url, datetime.now(UTC), error=refusal)
-                else:
-                    answer = client.get(request.url, max(delay, rules.crawl_delay))
-                    running.append((request, answer))
+                    continue
+                delay = robots.rules_for(request.url).crawl_delay
+                validators = self._memory.validators(request.url)
+                running.append((request, client.get(request.url, delay, validators=validators)))
             if not running:
-                break
+                return
             request, answer = running.popleft()
-            fetch = answer.result().as_fetch()
-            if fetch.redirects_to:
-                fetch = replace(fetch, error=frontier.add_redirect(request, fetch.redirects_to))
-            elif fetch.page:
-                pages += 1
-                if follow_links:
-                    frontier.add_links(fetch.url, links(parse(fetch.page)))
+            try:
+                response = answer.result(min(self._seconds_left(), 1e6))
+            except TimeoutError:
+                break
+            yield self._settle(request, response, robots, rendering)
+        raise CutShort(f"stopped at the time limit of {self._options.max_seconds:g} s")
+
+    def _seconds_left(self) -> float:
+        return max(0.0, self._deadline - time.monotonic())
+
+    def _read_sitemaps(self, client: Client, robots: Robots) -> Iterator[Fetch]:
+        def add(url: str) -> bool:
+            self._explorer.add_listed(url)
+            return len(self._frontier) < max(5000, LISTED_PER_PAGE * self._max_pages)
+
+        for fetch in read_sitemaps(self._explorer.start_url, client, robots, add):
             yield fetch
-    if frontier:
-        raise CutShort.at_limit(max_pages)
+            if not self._seconds_left():
+                return
 
+    def _refusal(self, request: Request, robots: Robots) -> str | None:
+        if len(request.url) > limits.MAX_URL_LENGTH:
+            return f"the URL is over {limits.MAX_URL_LENGTH:,} characters"
+        if closed := self._closed(request.url):
+            if self._explorer.scope:
+                raise CutShort(closed)
+            return closed
+        rules = robots.rules_for(request.url)
+        return rules.refusal(request.url) or self._explorer.traps.refusal(request)
 
-def _too_long(url: str) -> str | None:
-    return f"the URL is over {MAX_URL_LENGTH:,} characters" if len(url) > MAX_URL_LENGTH else None
+    def _closed(self, url: str) -> str | None:
+        refusals = self._refusals.get(site_of(url), [])
+        if len(refusals) < REFUSALS_IN_A_ROW:
+            return None
+        return f"stopped, because the site keeps refusing ({refusals[-1]})"
+
+    def _settle(
+        self, request: Request, response: Response, robots: Robots, rendering: Rendering
+    ) -> Fetch:
+        """What the answer amounts to, and what follows from it."""
+        fetch = response.as_fetch()
+        if response.status == 304:
+            fetch = self._unchanged(fetch)
+        elif wall := wall_in_refusal(response):
+            fetch = replace(fetch, error=wall, redirects_to=None)
+        if fetch.redirects_to:
+            return replace(fetch, error=self._explorer.add_redirect(request, fetch.redirects_to))
+        if fetch.page and response.status != 304:
+            waiting = self._frontier.waiting_like(fetch.url)
+            fetch = rendering.improve(fetch, pattern_of(fetch.url), waiting, robots.allows)
+        if fetch.page:
+            document = parse(fetch.page)
+            if kind := self._false_pages.judge(document, is_first=not self._pages):
+                fetch = replace(fetch, page=None, error=kind)
+            else:
+                self._add_page(request, document)
+        if fetch.page is None:
+            self._add_failure(request, response, fetch)
+        return fetch
+
+    def _unchanged(self, fetch: Fetch) -> Fetch:
+        if (page := self._memory.page(fetch.url)) is None:
+            return replace(fetch, error="not modified, though it was never fetched")
+        etag, last_modified = self._memory.validators(fetch.url)
+        return replace(
+            fetch,
+            page=page,
+            etag=fetch.etag or etag,
+            last_modified=fetch.last_modified or last_modified,
+        )
+
+    def _add_page(self, request: Request, document: Document) -> None:
+        self._pages += 1
+        self._refusals.pop(site_of(request.url), None)
+        self._explorer.add_page(request, document)
+
+    def _add_failure(self, request: Request, response: Response, fetch: Fetch) -> None:
+        cause = fetch.error or f"HTTP {fetch.status}"
+        refusals = self._refusals.setdefault(site_of(request.url), [])
+        if (response.retry_after or 0) > limits.MAX_RETRY_AFTER_SECONDS:
+            refusals += [f"it asks to wait {response.retry_after:.0f} s"] * REFUSALS_IN_A_ROW
+            self._frontier.add_first(request)
+        elif response.is_transient and request.attempt < limits.ATTEMPTS:
+            self._frontier.add_first(replace(request, attempt=request.attempt + 1))
+        elif cause.startswith(WALL) or response.is_transient:
+            # Wish lists and the like are closed on any site; that is not the site refusing.
+            is_private = cause == LOGIN or response.status in (403, 500)
+            if is_private and not self._explorer.likeness.has_pages(pattern_of(request.url)):
+                self._explorer.traps.add_barren(request)
+            else:
+                refusals.append(cause)
+
+    def _left_out(self) -> str | None:
+        if self._frontier:
+            return str(CutShort.at_limit(self._max_pages))
+        if self._explorer.hit_depth_limit:
+            return f"stopped at the depth limit of {self._options.max_depth}"
+        return None

@@ -1,56 +1,81 @@
-"""The URLs that a crawl has yet to request."""
+"""The URLs that a crawl has yet to request, and which to take next."""
 
 from __future__ import annotations
 
-import re
 from collections import deque
-from dataclasses import dataclass
-from urllib.parse import urlsplit
+from dataclasses import dataclass, field, replace
 
 from extractors.document.links import url_key
 from extractors.sources.addresses import site_of
+from extractors.sources.crawl.patterns import pattern_of
 from extractors.sources.options import MAX_REDIRECTS
 
-_NEVER_A_PAGE = re.compile(
-    r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|mov|avi|webm|wav|pdf|docx?|xlsx?|pptx?"
-    r"|zip|gz|rar|7z|exe|dmg|css|woff2?|ttf)$",
-    re.I,
-)
+# Past this many patterns, new ones share one queue, so that choosing stays cheap.
+MAX_PATTERNS = 300
+# What an untried pattern is hoped to yield: less than objects do, and more than anything else.
+HOPE = 0.6
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """`via` holds the keys of the URLs that redirected here, in order."""
+    """`via` holds the keys of the URLs that redirected here. A leaf's links are not followed.
+
+    `found_on` is the page that linked here, or None if the user or a sitemap gave the URL.
+    """
 
     url: str
+    found_on: str | None = None
+    depth: int = 0
+    is_leaf: bool = False
     via: tuple[str, ...] = ()
+    attempt: int = 1
+
+
+@dataclass(slots=True)
+class _Queue:
+    keys: deque[str] = field(default_factory=deque)
+    asked: int = 0
+    reward: float = 0.0
+
+    @property
+    def promise(self) -> float:
+        return (self.reward + HOPE) / (self.asked + 1)
 
 
 class Frontier:
-    """Breadth first, with each page once however its URL is spelled."""
+    """Each page once, however its URL is spelled.
 
-    def __init__(self) -> None:
-        self._waiting: deque[Request] = deque()
+    If `steers`, the next URL is of the pattern that has yielded most per request, so that a budget
+    goes to objects. Otherwise the crawl is breadth first.
+    """
+
+    def __init__(self, steers: bool) -> None:
+        self._steers = steers
         self._seen: set[str] = set()
+        self._waiting: dict[str, Request] = {}
+        self._urgent: deque[str] = deque()
+        self._queues: dict[str, _Queue] = {}
+        self._promises: dict[str, float] = {}  # of the queues that hold anything
 
     def __len__(self) -> int:
         return len(self._waiting)
 
-    def pop(self) -> Request:
-        return self._waiting.popleft()
+    def is_new(self, url: str) -> bool:
+        return url_key(url) not in self._seen
 
-    def add(self, url: str) -> None:
-        if (key := url_key(url)) not in self._seen:
+    def add(self, request: Request) -> None:
+        if (key := url_key(request.url)) not in self._seen:
             self._seen.add(key)
-            self._waiting.append(Request(url))
+            self._waiting[key] = request
+            name = self._queue_name(request.url)
+            queue = self._queues.setdefault(name, _Queue())
+            queue.keys.append(key)
+            self._promises[name] = queue.promise
 
-    def add_links(self, page_url: str, urls: list[str]) -> None:
-        """Adds the links that stay on the page's site and may lead to a page."""
-        site = site_of(page_url)
-        for url in urls:
-            is_new = url_key(url) not in self._seen
-            if is_new and site_of(url) == site and not _NEVER_A_PAGE.search(urlsplit(url).path):
-                self.add(url)
+    def add_first(self, request: Request) -> None:
+        self._seen.add(key := url_key(request.url))
+        self._waiting[key] = request
+        self._urgent.append(key)
 
     def add_redirect(self, request: Request, target: str) -> str | None:
         """Puts the target first in line, or says why it is not followed."""
@@ -58,9 +83,46 @@ class Frontier:
             return f"redirects off the site, to {target}"
         if len(request.via) >= MAX_REDIRECTS:
             return f"more than {MAX_REDIRECTS} redirects"
-        via, key = (*request.via, url_key(request.url)), url_key(target)
+        via = (*request.via, url_key(request.url))
         # A page may redirect to itself: to its https twin, or after setting a cookie.
-        if key in via or key not in self._seen:
-            self._seen.add(key)
-            self._waiting.appendleft(Request(target, via))
+        if url_key(target) in via or self.is_new(target):
+            self.add_first(replace(request, url=target, via=via, attempt=1))
         return None
+
+    def pop(self) -> Request:
+        while self._urgent:
+            if request := self._waiting.pop(self._urgent.popleft(), None):
+                return request
+        while True:
+            name = max(self._promises, key=self._promises.__getitem__)
+            queue = self._queues[name]
+            request = self._waiting.pop(queue.keys.popleft(), None)
+            queue.asked += request is not None
+            self._rate(name)
+            if request:
+                return request
+
+    def take(self, url: str) -> Request | None:
+        """Counts the URL as requested, for a crawl that resumes."""
+        self._seen.add(key := url_key(url))
+        self._queues.setdefault(self._queue_name(url), _Queue()).asked += 1
+        return self._waiting.pop(key, None)
+
+    def reward(self, url: str, amount: float) -> None:
+        if queue := self._queues.get(name := self._queue_name(url)):
+            queue.reward += amount
+            self._rate(name)
+
+    def waiting_like(self, url: str) -> int:
+        queue = self._queues.get(self._queue_name(url))
+        return len(queue.keys) if queue else 0
+
+    def _rate(self, name: str) -> None:
+        if self._queues[name].keys:
+            self._promises[name] = self._queues[name].promise
+        else:
+            self._promises.pop(name, None)
+
+    def _queue_name(self, url: str) -> str:
+        pattern = pattern_of(url) if self._steers else ""
+        return pattern if pattern in self._queues or len(self._queues) < MAX_PATTERNS else ""

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urljoin
 
 from protego import Protego
 
+from extractors.page import Fetch
 from extractors.sources.addresses import site_of
 from extractors.sources.crawl.client import ROBOT_NAME, Client
-from extractors.sources.options import MAX_CRAWL_DELAY_SECONDS, MAX_REDIRECTS
-from extractors.sources.responses import Response
+from extractors.sources.options import (
+    ATTEMPTS,
+    MAX_CRAWL_DELAY_SECONDS,
+    MAX_REDIRECTS,
+    MAX_RETRY_AFTER_SECONDS,
+)
+from extractors.sources.responses import WHOLE_PAGE_STATUSES, Response
 
 # The RFC asks for at least 500 kB to be read.
 MAX_ROBOTS_BYTES = 512 * 1024
@@ -42,9 +48,9 @@ class Rules:
 class Robots:
     """Fetches the rules of each scheme, host and port once."""
 
-    def __init__(self, client: Client, delay: float) -> None:
+    def __init__(self, client: Client) -> None:
         self._client = client
-        self._delay = delay
+        self._fetches: list[Fetch] = []
         self._rules: dict[str, Rules] = {}
 
     def rules_for(self, url: str) -> Rules:
@@ -53,9 +59,25 @@ class Robots:
             self._rules[address] = _rules(self._fetch(address))
         return self._rules[address]
 
+    def allows(self, url: str) -> bool:
+        return self.rules_for(url).refusal(url) is None
+
+    def take_fetches(self) -> list[Fetch]:
+        """The requests made since the last call, for the record."""
+        fetches, self._fetches = self._fetches, []
+        return fetches
+
+    def _get(self, url: str) -> Response:
+        for _ in range(ATTEMPTS):
+            response = self._client.get(url, 0, any_type=True).result()
+            self._fetches.append(replace(response, body=None).as_fetch())
+            if not response.is_transient or (response.retry_after or 0) > MAX_RETRY_AFTER_SECONDS:
+                break
+        return response
+
     def _fetch(self, url: str) -> Response:
         for _ in range(MAX_REDIRECTS + 1):
-            response = self._client.get(url, self._delay, any_type=True).result()
+            response = self._get(url)
             target = response.redirects_to
             if target is None or site_of(target) != site_of(url):
                 break
@@ -65,7 +87,8 @@ class Robots:
 
 def _rules(response: Response) -> Rules:
     """A missing file allows everything, but one that the server fails to give allows nothing."""
-    parsed = Protego.parse((response.body or b"")[:MAX_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
+    body = response.body if response.status in WHOLE_PAGE_STATUSES else None
+    parsed = Protego.parse((body or b"")[:MAX_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
     if response.status is None:
         return Rules(parsed, response.error)
     if response.error or response.status >= 500 or response.status == 429:

@@ -1,0 +1,65 @@
+"""What a crawl learns from each page: where to go next, and where it pays."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from extractors.document import Document
+from extractors.sources.crawl.frontier import Frontier, Request
+from extractors.sources.crawl.likeness import OFFER, Likeness
+from extractors.sources.crawl.patterns import pattern_of
+from extractors.sources.crawl.scope import Scope
+from extractors.sources.crawl.traps import Traps
+
+# What a page is worth for leading to new objects, beside the 1 of being one.
+LISTING_REWARD = 0.5
+
+
+class Explorer:
+    """With no scope, it follows no links."""
+
+    def __init__(
+        self, start_urls: Sequence[str], scope: Scope | None = None, max_depth: int | None = None
+    ) -> None:
+        self.start_url = start_urls[0] if start_urls else ""
+        self.scope = scope
+        self._max_depth = max_depth
+        # Depth means the shortest way from the start, which only breadth first finds.
+        self.frontier = Frontier(steers=scope is not None and max_depth is None)
+        self.uses_sitemaps = scope is not None and not scope.is_structured and max_depth is None
+        self.likeness = Likeness()
+        self.traps = Traps()
+        self.hit_depth_limit = False
+        for url in start_urls:
+            self.frontier.add(Request(url))
+
+    def add_listed(self, url: str) -> None:
+        """A URL from a sitemap."""
+        if self.scope and self.scope.allows(url) and self.scope.is_inside(url):
+            self.frontier.add(Request(url, depth=1))
+
+    def add_redirect(self, request: Request, target: str) -> str | None:
+        """Says why the redirect is not followed, if it is not."""
+        if self.scope and self.scope.excludes(target):
+            return "redirects to an excluded address"
+        refusal = self.frontier.add_redirect(request, target)
+        if self.scope and request.depth == 0 and refusal is None:
+            self.scope.widen(target)
+        return refusal
+
+    def add_page(self, request: Request, document: Document) -> None:
+        if self.scope is None:
+            return
+        leads = () if request.is_leaf else self.scope.leads(document)
+        found = []
+        for url, is_leaf in leads:
+            if self.frontier.is_new(url) and self.scope.allows(url):
+                if request.depth == self._max_depth:
+                    self.hit_depth_limit = True
+                    break
+                self.frontier.add(Request(url, request.url, request.depth + 1, is_leaf))
+                found.append(url)
+        likeness = self.likeness.add(pattern_of(request.url), document)
+        if self.traps.add_page(request, document, likeness, len(found)):
+            lists_objects = any(self.likeness.of(pattern_of(url)) > OFFER / 2 for url in found)
+            self.frontier.reward(request.url, max(likeness, LISTING_REWARD * lists_objects))

@@ -1,0 +1,94 @@
+"""The URLs that a site lists for crawlers."""
+
+from __future__ import annotations
+
+import html
+import re
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from urllib.parse import urljoin
+
+from extractors.document import decode
+from extractors.document.links import resolve
+from extractors.page import Fetch
+from extractors.sources.addresses import site_of
+from extractors.sources.content import GZIP_MARK
+from extractors.sources.crawl.client import Client
+from extractors.sources.crawl.robots import Robots
+from extractors.sources.options import ATTEMPTS
+from extractors.sources.responses import WHOLE_PAGE_STATUSES
+
+# The size is the sitemap protocol's own limit.
+MAX_SITEMAP_BYTES = 50 * 1024 * 1024
+MAX_SITEMAPS = 200
+MAX_GZIP_LAYERS = 3
+
+_ROOT = re.compile(r"<(?:\w+:)?(urlset|sitemapindex)[\s>]")
+# A pattern rather than a parser: sitemaps are often not well-formed, and need no entities.
+_LOCATION = re.compile(r"<(?!image:|video:)(?:\w+:)?loc>\s*(?:<!\[CDATA\[)?([^<\]]{1,4096})")
+_OF_OBJECTS = re.compile(r"produ|item|listing|propert|vehicle|job")
+
+
+class SitemapTooLarge(Exception):
+    pass
+
+
+def read_sitemaps(
+    start_url: str, client: Client, robots: Robots, add: Callable[[str], bool]
+) -> Iterator[Fetch]:
+    """Gives each listed page to `add`, until that says it has enough. Yields the requests."""
+    rules = robots.rules_for(start_url)
+    declared = (resolve(start_url, url) for url in rules.parsed.sitemaps)
+    waiting = deque(url for url in declared if url and site_of(url) == site_of(start_url))
+    waiting = waiting or deque([urljoin(start_url, "/sitemap.xml")])
+    seen: set[str] = set()
+    while waiting and len(seen) < MAX_SITEMAPS:
+        url = waiting.popleft()
+        if url in seen or site_of(url) != site_of(start_url) or not robots.allows(url):
+            continue
+        seen.add(url)
+        for attempt in range(1, ATTEMPTS + 1):
+            asked = client.get(url, rules.crawl_delay, any_type=True, max_bytes=MAX_SITEMAP_BYTES)
+            response = asked.result()
+            fetch = replace(response, body=None).as_fetch()
+            if not response.is_transient or attempt == ATTEMPTS:
+                break
+            yield fetch
+        try:
+            body = response.body if response.status in WHOLE_PAGE_STATUSES else None
+            is_index, listed = parse_sitemap(body or b"")
+        except SitemapTooLarge:
+            is_index, listed = False, []
+            fetch = replace(fetch, error=f"a sitemap over {MAX_SITEMAP_BYTES >> 20} MB")
+        yield fetch
+        urls = [found for text in listed if (found := resolve(url, text))]
+        if fetch.redirects_to:
+            waiting.appendleft(fetch.redirects_to)
+        elif is_index:
+            waiting += sorted(urls, key=lambda url: not _OF_OBJECTS.search(url))
+        elif not all(map(add, urls)):
+            return
+
+
+def parse_sitemap(body: bytes) -> tuple[bool, list[str]]:
+    """Whether it is an index of sitemaps, and its URLs. It is known by its content alone."""
+    for _ in range(MAX_GZIP_LAYERS):
+        if body.startswith(GZIP_MARK):
+            try:
+                body = zlib.decompressobj(31).decompress(body, MAX_SITEMAP_BYTES + 1)
+            except zlib.error:
+                return False, []
+            if len(body) > MAX_SITEMAP_BYTES:
+                raise SitemapTooLarge
+    text = decode(body).text
+    if root := _ROOT.search(text, 0, 4096):
+        return root[1] == "sitemapindex", [_unescape(url) for url in _LOCATION.findall(text)]
+    lines = text.split()
+    return False, lines if all(line.startswith("http") for line in lines) else []
+
+
+def _unescape(url: str) -> str:
+    """Whole entities only: `&region=1` is a parameter, not a trade mark sign."""
+    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), url).strip()
