@@ -13,6 +13,7 @@ from extractors.false_pages import NOT_FOUND
 from extractors.page import Fetch, Page
 from extractors.selectors import Selector
 from extractors.sources.crawl import sitemaps
+from extractors.sources.crawl.scope import Scope
 from extractors.sources.crawl.sitemaps import parse_sitemap
 from extractors.sources.crawl.traps import GIVEN_UP
 from extractors.sources.memory import CrawlMemory
@@ -328,3 +329,11 @@ def test_an_unchanged_page_comes_from_memory_with_its_links(serve, read):
     fetches, _ = read(url, memory=Remembered(stored, is_interrupted=False))
     assert (fetches[url].status, fetches[url].page, fetches[url].etag) == (304, page, '"1"')
     assert paths(fetches) == {"/", "/item/0"}
+
+
+def test_a_page_that_breaks_the_analysis_is_kept_and_the_crawl_goes_on(serve, read, monkeypatch):
+    leads = Scope.leads
+    monkeypatch.setattr(Scope, "leads", lambda s, d: leads(s, d) if d.url[-1] != "0" else 1 / 0)
+    fetches, _ = read(f"{(site := serve(items(3) | {'/': html('Home', *items(3))})).url}/")
+    assert paths(fetches) == {"/", *items(3)}
+    assert fetches[f"{site.url}/item/0"].error == "its links could not be read: ZeroDivisionError"

@@ -6,10 +6,11 @@ import time
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from extractors.document import Document, parse
+from extractors.document import parse
 from extractors.document.links import resolve
 from extractors.errors import InputError
 from extractors.false_pages import NOT_FOUND, WALL
@@ -75,7 +76,9 @@ class Crawl:
             yield from self._run(client, Robots(client), rendering)
         if rendering.advice and 2 * rendering.shells > self._pages - self.remembered_pages:
             raise InputError(rendering.advice)
-        if cut := self._left_out() or rendering.advice:
+        # An odd script-only page, such as a map or a form, does not make the crawl partial.
+        has_shells = rendering.shells > max(2, self._pages / 20)
+        if cut := self._left_out() or (rendering.advice if has_shells else None):
             raise CutShort(cut)
 
     def _resume(self) -> None:
@@ -87,7 +90,8 @@ class Crawl:
                     self._explorer.add_redirect(request, fetch.redirects_to)
                 elif fetch.page:
                     self._pages = self.remembered_pages = self._pages + 1
-                    self._explorer.add_page(request, parse(fetch.page))
+                    with suppress(Exception):  # it was recorded when the page was fetched
+                        self._explorer.add_page(request, parse(fetch.page))
 
     def _run(self, client: Client, robots: Robots, rendering: Rendering) -> Iterator[Fetch]:
         running: deque[tuple[Request, Future[Response]]] = deque()
@@ -158,17 +162,18 @@ class Crawl:
             fetch = replace(fetch, error=wall, redirects_to=None)
         if fetch.redirects_to:
             return replace(fetch, error=self._explorer.add_redirect(request, fetch.redirects_to))
-        if fetch.page and response.status != 304:
-            waiting = self._frontier.waiting_like(fetch.url)
-            fetch = rendering.improve(fetch, pattern_of(fetch.url), waiting, robots.allows)
-        if fetch.page:
-            document = parse(fetch.page)
-            if kind := self._false_pages.judge(document, is_first=not self._pages):
-                fetch = replace(fetch, page=None, error=kind)
-            else:
-                self._add_page(request, document)
+        try:
+            if fetch.page and response.status != 304:
+                waiting = self._frontier.waiting_like(fetch.url)
+                fetch = rendering.improve(fetch, pattern_of(fetch.url), waiting, robots.allows)
+            fetch = self._explore(request, fetch)
+        except Exception as error:  # one bad page never stops the rest
+            fetch = replace(fetch, error=f"its links could not be read: {type(error).__name__}")
         if fetch.page is None:
             self._add_failure(request, response, fetch)
+        else:
+            self._pages += 1
+            self._refusals.pop(site_of(request.url), None)
         return fetch
 
     def _unchanged(self, fetch: Fetch) -> Fetch:
@@ -182,10 +187,13 @@ class Crawl:
             last_modified=fetch.last_modified or last_modified,
         )
 
-    def _add_page(self, request: Request, document: Document) -> None:
-        self._pages += 1
-        self._refusals.pop(site_of(request.url), None)
-        self._explorer.add_page(request, document)
+    def _explore(self, request: Request, fetch: Fetch) -> Fetch:
+        if fetch.page:
+            document = parse(fetch.page)
+            if kind := self._false_pages.judge(document, is_first=not self._pages):
+                return replace(fetch, page=None, error=kind)
+            self._explorer.add_page(request, document)
+        return fetch
 
     def _add_failure(self, request: Request, response: Response, fetch: Fetch) -> None:
         cause = fetch.error or f"HTTP {fetch.status}"
