@@ -77,7 +77,7 @@ class Crawl:
         if rendering.advice and 2 * rendering.shells > self._pages - self.remembered_pages:
             raise InputError(rendering.advice)
         # An odd script-only page, such as a map or a form, does not make the crawl partial.
-        has_shells = rendering.shells > max(2, self._pages / 20)
+        has_shells = rendering.shells > max(2, self._pages / 4)
         if cut := self._left_out() or (rendering.advice if has_shells else None):
             raise CutShort(cut)
 
