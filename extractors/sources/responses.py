@@ -17,14 +17,21 @@ WHOLE_PAGE_STATUSES = frozenset({200, 201, 202, 203})
 
 @dataclass(frozen=True, slots=True)
 class Response:
-    """Header names are in lower case. `body` is None if it was not worth reading, or failed."""
+    """Header names are in lower case. `body` is None if it was not worth reading, or failed.
+
+    `retry_after` is the pause in seconds that a failure asked for. One that `is_transient` is worth
+    another attempt. The body of a 401, 403, 429 or 503 is only its start, enough to tell a wall.
+    """
 
     url: str
     fetched_at: datetime
     status: int | None = None
-    headers: Mapping[str, str] = field(default_factory=dict)
-    body: bytes | None = None
+    # They may hold a session cookie, and the body may echo one.
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    body: bytes | None = field(default=None, repr=False)
     error: str | None = None
+    retry_after: float | None = None
+    is_transient: bool = False
 
     @property
     def redirects_to(self) -> str | None:

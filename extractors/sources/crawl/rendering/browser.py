@@ -1,0 +1,140 @@
+"""Runs pages in a Chromium that has no network of its own."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+from playwright.async_api import BrowserContext, Error, WebSocketRoute, async_playwright
+from playwright.async_api import Page as Tab
+
+from extractors.document.parsing import MAX_PAGE_BYTES
+from extractors.page import Page
+from extractors.sources import options
+from extractors.sources.content import TOO_LARGE
+from extractors.sources.crawl.client import Client
+from extractors.sources.crawl.identity import USER_AGENT
+from extractors.sources.crawl.rendering.content import is_shell
+from extractors.sources.crawl.rendering.failures import NoBrowser, RenderFailed
+from extractors.sources.crawl.rendering.traffic import HTML_IN_UTF8, ScriptCache, Traffic
+
+_FLAGS = (
+    # Whatever escapes interception meets a proxy with a name that nothing resolves.
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--proxy-server=http://no-network.invalid:1",
+    "--proxy-bypass-list=<-loopback>",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-quic",
+    "--disable-gpu",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+)
+_QUIET_SECONDS = 0.3
+# A clock or a carousel never comes to rest, and nor does a page that polls.
+_MAX_LOOKS = 10
+_CLOSING_SECONDS = 5.0
+# Tall, so that what loads on scrolling into view loads at once.
+_WIDTH, _HEIGHT = 1280, 4000
+# Unlike `Page.content`, this works while a navigation is being turned down.
+_MARKUP = "'<!DOCTYPE html>' + document.documentElement.outerHTML"
+
+
+class Browser:
+    """Its coroutines run on the client's thread."""
+
+    def __init__(self, client: Client, executable: str) -> None:
+        self._client = client
+        self._executable = executable
+        self._scripts = ScriptCache()
+
+    async def start(self) -> None:
+        self._playwright = await async_playwright().start()
+        try:
+            await self._launch()
+        except Error as failure:
+            await self._playwright.stop()
+            raise NoBrowser(
+                f"{self._executable} did not start as Chromium: "
+                "give a working one in the `browser` setting"
+            ) from failure
+
+    async def close(self) -> None:
+        # After Ctrl-C the driver is gone already, and Playwright then raises a bare Exception.
+        for stop in (self._chromium.close, self._playwright.stop):
+            with suppress(Exception):
+                await asyncio.wait_for(stop(), _CLOSING_SECONDS)
+
+    async def render(self, page: Page, may_request: Callable[[str], bool]) -> Page:
+        """Each page gets a new profile, so none depends on those before it."""
+        context, traffic = None, None
+        try:
+            async with asyncio.timeout(options.RENDER_SECONDS) as limit:
+                traffic = Traffic(self._client, page, may_request, self._scripts, limit)
+                context = await self._new_context(traffic)
+                tab = await context.new_page()
+                await tab.goto(page.url, wait_until="commit", timeout=0)
+                rendered = await _settled(tab, traffic, page.url)
+        except TimeoutError:
+            raise RenderFailed(f"not finished within {options.RENDER_SECONDS:g} s") from None
+        except Error:
+            raise RenderFailed("the browser failed on this page") from None
+        finally:
+            if traffic:
+                traffic.stop()
+            if context:
+                with suppress(Error, TimeoutError):
+                    await asyncio.wait_for(context.close(), _CLOSING_SECONDS)
+        if len(rendered.body) > MAX_PAGE_BYTES:
+            raise RenderFailed(TOO_LARGE)
+        return traffic.checked(rendered)
+
+    async def _launch(self) -> None:
+        """With Chromium's sandbox where it can run, which is not as root or in most containers."""
+        launch = self._playwright.chromium.launch
+        try:
+            self._chromium = await launch(
+                executable_path=self._executable, args=_FLAGS, chromium_sandbox=True
+            )
+        except Error:
+            self._chromium = await launch(executable_path=self._executable, args=_FLAGS)
+
+    async def _new_context(self, traffic: Traffic) -> BrowserContext:
+        if not self._chromium.is_connected():
+            await self._launch()
+        context = await self._chromium.new_context(
+            user_agent=USER_AGENT,
+            service_workers="block",
+            accept_downloads=False,
+            viewport={"width": _WIDTH, "height": _HEIGHT},
+        )
+        await context.route("**/*", traffic.answer)
+        await context.route_web_socket("**/*", _refuse_socket)
+        return context
+
+
+async def _refuse_socket(socket: WebSocketRoute) -> None:
+    await socket.close()
+
+
+async def _settled(tab: Tab, traffic: Traffic, url: str) -> Page:
+    """The page once it shows something, has stopped changing and asks for nothing more."""
+    # A script that navigates away stops the parser, and then no load event ever comes.
+    await tab.wait_for_function("document.readyState != 'loading'", polling=50, timeout=0)
+    for _ in range(_MAX_LOOKS):
+        requests = traffic.requests
+        await traffic.idle()
+        before = await _snapshot(tab, url)
+        await asyncio.sleep(_QUIET_SECONDS)
+        page = await _snapshot(tab, url)
+        is_still = page == before and requests == traffic.requests
+        if is_still and (traffic.leads_to or not is_shell(page)):
+            break
+    return page
+
+
+async def _snapshot(tab: Tab, url: str) -> Page:
+    return Page(url, str(await tab.evaluate(_MARKUP)).encode("utf-8", "replace"), HTML_IN_UTF8)

@@ -1,0 +1,152 @@
+"""Decides which pages to render."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Self
+
+from extractors.errors import InputError
+from extractors.page import Fetch, Page
+from extractors.sources.crawl.client import Client
+from extractors.sources.crawl.rendering.content import Content, has_scripts, is_shell
+from extractors.sources.crawl.rendering.failures import NoBrowser, RenderFailed
+from extractors.sources.options import CrawlOptions
+
+if TYPE_CHECKING:
+    from extractors.sources.crawl.rendering.browser import Browser
+
+MAX_COMPARISONS = 12
+# The rest are kept for shells, which may turn up late in a crawl.
+_ROUTINE_COMPARISONS = 8
+FIRST_PATTERNS = 3
+LARGE_PATTERN = 10
+# One shell may stay empty for a reason of its own, such as a product that is gone.
+_SHELL_COMPARISONS = 3
+_BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+
+
+class Rendering:
+    """`shells` counts the pages that looked empty and could not be rendered; `advice` says why.
+
+    Only comparisons that find nothing count toward the limit, since the others are not wasted.
+    """
+
+    def __init__(self, client: Client, options: CrawlOptions) -> None:
+        self.shells = 0
+        self._client = client
+        self._options = options
+        self._browser: Browser | None = None
+        self._obstacle: str | None = None
+        self._failures: dict[str, str] = {}
+        self._shell_cause: str | None = None
+        self._rendered_patterns: set[str] = set()
+        self._fruitless: Counter[str] = Counter()
+
+    def __enter__(self) -> Self:
+        if self._options.render == "never":
+            self._obstacle = "rendering is off: use --render auto"
+        elif self._options.render == "always" and self._started_browser() is None:
+            raise InputError(f"cannot render pages: {self._obstacle}")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._browser and not sys.is_finalizing():
+            self._client.submit(self._browser.close()).result()
+
+    @property
+    def advice(self) -> str | None:
+        if not self.shells:
+            return None
+        pages = "1 page is" if self.shells == 1 else f"{self.shells:,} pages are"
+        return f"{pages} empty without JavaScript, and {self._shell_cause}"
+
+    def improve(
+        self, fetch: Fetch, pattern: str, waiting: int, may_request: Callable[[str], bool]
+    ) -> Fetch:
+        """The rendered page, or the same fetch. `waiting` URLs of its pattern are still queued."""
+        page = fetch.page
+        if page is None:
+            return fetch
+        is_needed = self._options.render == "always" or pattern in self._rendered_patterns
+        if self._options.render != "always" and not has_scripts(page):
+            return fetch
+        is_empty = is_shell(page)
+        if not (is_needed or self._should_compare(pattern, waiting, is_empty)):
+            if is_empty and pattern in self._failures:
+                return self._unrendered(fetch, self._failures[pattern], is_empty)
+            return fetch
+        if (browser := self._started_browser()) is None:
+            self.shells += is_empty
+            self._shell_cause = self._obstacle
+            return fetch
+        try:
+            rendered = self._client.submit(browser.render(page, may_request)).result()
+        except RenderFailed as failure:
+            if not is_needed:
+                self._fruitless[pattern] += 1
+            if not (is_needed or is_empty):
+                return fetch
+            self._failures[pattern] = str(failure)
+            return self._unrendered(fetch, str(failure), is_empty)
+        if not (is_needed or self._compare(pattern, page, rendered)):
+            return fetch
+        # The shell's validators say nothing about the data that fills it.
+        return replace(fetch, page=rendered, etag=None, last_modified=None)
+
+    def _unrendered(self, fetch: Fetch, cause: str, is_empty: bool) -> Fetch:
+        if is_empty:
+            self.shells += 1
+            self._shell_cause = f"rendering failed: {cause}"
+        # With no validators, the next crawl tries again.
+        return replace(fetch, error=f"not rendered: {cause}", etag=None, last_modified=None)
+
+    def _should_compare(self, pattern: str, waiting: int, is_empty: bool) -> bool:
+        spent, is_scripted_site = self._fruitless.total(), bool(self._rendered_patterns)
+        if is_empty:
+            # Once a site's pages have proved to fill, the limit must not leave others empty.
+            is_allowed = spent < MAX_COMPARISONS or is_scripted_site
+            return is_allowed and self._fruitless[pattern] < _SHELL_COMPARISONS
+        if spent >= _ROUTINE_COMPARISONS or pattern in self._fruitless:
+            return False
+        return len(self._fruitless) < FIRST_PATTERNS or waiting >= LARGE_PATTERN or is_scripted_site
+
+    def _compare(self, pattern: str, raw: Page, rendered: Page) -> bool:
+        matters = Content.of(rendered).adds_to(Content.of(raw))
+        if matters:
+            self._rendered_patterns.add(pattern)
+        else:
+            self._fruitless[pattern] += 1
+        return matters
+
+    def _started_browser(self) -> Browser | None:
+        if self._browser is None and self._obstacle is None:
+            try:
+                executable = _find_browser(self._options.browser)
+                # Playwright is optional, and slow to load.
+                from extractors.sources.crawl.rendering.browser import Browser
+
+                browser = Browser(self._client, executable)
+                self._client.submit(browser.start()).result()
+                self._browser = browser
+            except NoBrowser as obstacle:
+                self._obstacle = str(obstacle)
+        return self._browser
+
+
+def _find_browser(setting: str | None) -> str:
+    executable = next(filter(None, map(shutil.which, [setting] if setting else _BROWSER_NAMES)), "")
+    needs = []
+    if find_spec("playwright") is None:
+        needs.append("the render extra (pip install 'winnow-harvest[render]')")
+    if not executable and setting:
+        needs.append(f"a browser (the `browser` setting, {setting}, is not a program)")
+    elif not executable:
+        needs.append("Chromium (apt install chromium, or give its path in the `browser` setting)")
+    if needs:
+        raise NoBrowser(f"rendering needs {' and '.join(needs)}")
+    return executable

@@ -1,0 +1,214 @@
+"""Answers the browser's requests through the client, under the rules of the crawl."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from html import escape
+
+from playwright.async_api import Error, Request, Route
+
+from extractors.document import decode
+from extractors.page import Page
+from extractors.sources import options
+from extractors.sources.addresses import site_of, web_url
+from extractors.sources.crawl.client import Client, Query
+from extractors.sources.crawl.rendering.content import is_shell
+from extractors.sources.crawl.rendering.failures import RenderFailed
+from extractors.sources.responses import Response
+
+HTML_IN_UTF8 = "text/html; charset=utf-8"
+
+_LOADED_KINDS = frozenset({"script", "xhr", "fetch"})
+# Many shops read their data with POST, as GraphQL does.
+_METHODS = frozenset({"GET", "HEAD", "POST"})
+_CLIENTS_OWN_HEADERS = (
+    *("host", "user-agent", "cookie", "connection", "content-length", "accept-encoding"),
+    *("transfer-encoding", "upgrade", "sec-", "proxy-", "if-"),
+)
+_TRANSPORT_HEADERS = frozenset({"content-encoding", "content-length", "transfer-encoding", "link"})
+_CACHE_BYTES = 64 * 1024 * 1024
+
+
+class ScriptCache:
+    """The scripts most recently used, up to a total size."""
+
+    def __init__(self) -> None:
+        self._scripts: dict[tuple[str, str], Response] = {}
+        self._size = 0
+
+    def get(self, key: tuple[str, str]) -> Response | None:
+        if script := self._scripts.pop(key, None):
+            self._scripts[key] = script
+        return script
+
+    def add(self, key: tuple[str, str], script: Response) -> None:
+        if key not in self._scripts:
+            self._scripts[key] = script
+            self._size += _weight(script)
+        while self._size > _CACHE_BYTES:
+            self._size -= _weight(self._scripts.pop(next(iter(self._scripts))))
+
+
+def _weight(script: Response) -> int:
+    """Headers count too, so that endless empty scripts cannot fill memory."""
+    return len(script.body or b"") + 4096
+
+
+class Traffic:
+    """One page's requests. Waiting for the site's pace does not count against `limit`."""
+
+    def __init__(
+        self,
+        client: Client,
+        page: Page,
+        may_request: Callable[[str], bool],
+        scripts: ScriptCache,
+        limit: asyncio.Timeout,
+    ) -> None:
+        self.requests = 0
+        self.leads_to: str | None = None
+        self._client = client
+        self._page = page
+        self._site = site_of(page.url)
+        self._may_request = may_request
+        self._scripts = scripts
+        self._limit = limit
+        self._open: set[asyncio.Task[Response | None]] = set()
+        self._asking = asyncio.Lock()
+        self._is_page_served = self._is_stopped = False
+        self._loss: str | None = None
+        # The crawl's own requests may be ahead in the line.
+        self._allow_for_turns(options.CONCURRENT_REQUESTS)
+
+    async def answer(self, route: Route) -> None:
+        request = route.request
+        # The page may be closed before its answer is ready.
+        with suppress(Error):
+            if request.is_navigation_request():
+                await self._navigate(route)
+            elif (response := await self._load(request)) and response.status and not response.error:
+                headers = {k: v for k, v in response.headers.items() if k not in _TRANSPORT_HEADERS}
+                await route.fulfill(status=response.status, headers=headers, body=response.body)
+            else:
+                await route.abort()
+
+    async def idle(self) -> None:
+        """Waits for the open requests, though not for those that their answers lead to."""
+        if self._open:
+            await asyncio.wait(self._open)
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        for task in self._open:
+            task.cancel()
+
+    def checked(self, rendered: Page) -> Page:
+        """An empty page either sent the browser elsewhere, or may have lacked what it needs."""
+        if not (self.leads_to or self._loss) or not is_shell(rendered):
+            return rendered
+        if self.leads_to is None:
+            raise RenderFailed(self._loss)
+        refresh = f'<meta http-equiv="refresh" content="0; url={escape(self.leads_to)}">'
+        return replace(rendered, body=refresh.encode())
+
+    async def _navigate(self, route: Route) -> None:
+        """The page is served as it was fetched. A 204 makes any other navigation stay put."""
+        if self._is_page_served:
+            if route.request.frame.parent_frame is None:
+                self.leads_to = web_url(route.request.url)
+            await route.fulfill(status=204)
+        else:
+            self._is_page_served = True
+            text = decode(self._page.body, self._page.content_type).text
+            await route.fulfill(content_type=HTML_IN_UTF8, body=text.encode("utf-8", "replace"))
+
+    async def _load(self, request: Request) -> Response | None:
+        is_wanted = request.resource_type in _LOADED_KINDS and request.method in _METHODS
+        if request.resource_type == "stylesheet":
+            # Loaders wait for a stylesheet and give up if it fails, but its rules add no content.
+            return _empty_stylesheet(request.url)
+        if self._is_stopped or not is_wanted or self.requests >= options.MAX_RENDER_REQUESTS:
+            return None
+        self.requests += 1
+        task = asyncio.create_task(self._cached_or_fetched(request))
+        self._open.add(task)
+        task.add_done_callback(self._open.discard)
+        await asyncio.wait([task])
+        return None if task.cancelled() else task.result()
+
+    async def _cached_or_fetched(self, request: Request) -> Response | None:
+        key = (self._site, request.url)
+        is_script = request.resource_type == "script"
+        if is_script and (script := self._scripts.get(key)):
+            return script
+        headers = {
+            name: value
+            for name, value in request.headers.items()
+            if not name.startswith(_CLIENTS_OWN_HEADERS)
+        }
+        body = request.post_data_buffer
+        query = Query(request.url, headers, any_type=True, method=request.method, body=body)
+        response = await self._follow(query)
+        if is_script and response and not (response.error or response.is_transient):
+            self._scripts.add(key, response)
+        return response
+
+    async def _follow(self, query: Query) -> Response | None:
+        """Follows redirects here, since the browser would follow them past the interception."""
+        for _ in range(options.MAX_REDIRECTS + 1):
+            response = await self._send(query)
+            if response is None or (target := response.redirects_to) is None:
+                return response
+            if site_of(target) != site_of(query.url):
+                query = replace(query, headers={})
+            if response.status not in (307, 308):
+                query = replace(query, method="GET", body=None)
+            query = replace(query, url=target)
+        return None
+
+    async def _send(self, query: Query) -> Response | None:
+        if web_url(query.url) is None:
+            return None
+        if site_of(query.url) != self._site:
+            return await self._send_off_site(query)
+        # It may block while it fetches a twin's robots.txt through this very thread.
+        async with self._asking:
+            if not await asyncio.to_thread(self._may_request, query.url):
+                self._loss = "robots.txt forbids a script or data that the page needs"
+                return None
+        for _ in range(options.ATTEMPTS if query.method == "GET" else 1):
+            self._allow_for_turns(1)
+            response = await self._client.send(query)
+            if not response.is_transient:
+                return response
+        self._loss = f"a script or its data failed ({response.error or f'HTTP {response.status}'})"
+        return response
+
+    async def _send_off_site(self, query: Query) -> Response | None:
+        if not self._client.is_public_site(self._page.url):
+            self._loss = self._loss or "a private site's page may not load from other hosts"
+            return None
+        # A tracker that never answers must not use up the page's time.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(options.RENDER_SECONDS / 2):
+                response = await self._client.send(replace(query, is_off_site=True))
+                if not response.error:
+                    return response
+        self._loss = self._loss or "a script or data on another host could not be loaded"
+        return None
+
+    def _allow_for_turns(self, turns: int) -> None:
+        pace, deadline = self._client.pace_of(self._page.url), self._limit.when()
+        if deadline is not None and not self._limit.expired():
+            pause = min(pace.pause_left, options.MAX_RETRY_AFTER_SECONDS)
+            earliest = asyncio.get_running_loop().time() + pause + options.RENDER_SECONDS
+            extended = deadline + turns * pace.interval
+            self._limit.reschedule(max(extended, earliest) if pause else extended)
+
+
+def _empty_stylesheet(url: str) -> Response:
+    return Response(url, datetime.now(UTC), 200, {"content-type": "text/css"}, b"")
