@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from playwright.async_api import BrowserContext, Error, WebSocketRoute, async_playwright
 from playwright.async_api import Page as Tab
@@ -63,7 +64,7 @@ class Browser:
             ) from failure
 
     async def close(self) -> None:
-        # After Ctrl-C the driver is gone already, and Playwright then raises a bare Exception.
+        # If its driver has died, Playwright raises a bare Exception.
         for stop in (self._chromium.close, self._playwright.stop):
             with suppress(Exception):
                 await asyncio.wait_for(stop(), _CLOSING_SECONDS)
@@ -94,13 +95,17 @@ class Browser:
 
     async def _launch(self) -> None:
         """With Chromium's sandbox where it can run, which is not as root or in most containers."""
-        launch = self._playwright.chromium.launch
+        # Ctrl-C is left to us, so that the browser is closed in good order.
+        launch = partial(
+            self._playwright.chromium.launch,
+            executable_path=self._executable,
+            args=_FLAGS,
+            handle_sigint=False,
+        )
         try:
-            self._chromium = await launch(
-                executable_path=self._executable, args=_FLAGS, chromium_sandbox=True
-            )
+            self._chromium = await launch(chromium_sandbox=True)
         except Error:
-            self._chromium = await launch(executable_path=self._executable, args=_FLAGS)
+            self._chromium = await launch(chromium_sandbox=False)
 
     async def _new_context(self, traffic: Traffic) -> BrowserContext:
         if not self._chromium.is_connected():
