@@ -1,5 +1,6 @@
 """Running the Dagster jobs in this process, for the command line."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +12,10 @@ from orchestration.defs.resources import HarvestConfig
 from orchestration.defs.site_assets import SNAPSHOTS
 from orchestration.failures import INTERRUPTIONS
 from orchestration.instance import quick_sqlite
+from orchestration.lanes import hosts_of, plan_lanes, run_lanes
 from orchestration.progress import Progress
+from orchestration.settings import load_settings
+from orchestration.turns import Turns
 from warehouse.home import Home
 
 
@@ -31,11 +35,29 @@ class Runner:
     def __init__(
         self, home: Home, instance: dg.DagsterInstance, progress: Progress, verbose: bool = False
     ) -> None:
-        self._definitions = build_definitions(home, progress)
+        self._home = home
+        self._turns = Turns()
+        self._definitions = build_definitions(home, progress, self._turns)
         self._instance = instance
         self._log_level = "DEBUG" if verbose else "CRITICAL"
 
-    def store_site(self, site: str, config: HarvestConfig) -> RunOutcome:
+    def store_sites(
+        self, sites: Sequence[str], config: HarvestConfig, tell: Callable[[str, RunOutcome], None]
+    ) -> None:
+        """A run for each site, with their crawls side by side. `tell` hears of each as it ends."""
+        known = {} if config.no_crawl else load_settings(self._home).sites
+        hosts = {site: hosts_of(known[site].source) if site in known else set() for site in sites}
+        with quick_sqlite():
+            run_lanes(
+                plan_lanes(hosts), lambda site: tell(site, self._store(site, config)), self._turns
+            )
+
+    def publish(self) -> RunOutcome:
+        with quick_sqlite():
+            result = self._run(publish_job.name, {})
+        return RunOutcome("complete") if result.success else _failure(result)
+
+    def _store(self, site: str, config: HarvestConfig) -> RunOutcome:
         resources = {"harvest": {"config": config.model_dump(exclude_none=True)}}
         result = self._run(store_site_job.name, resources, site)
         if not result.success:
@@ -44,21 +66,16 @@ class Runner:
         message = snapshot.metadata["message"].value
         return RunOutcome(str(snapshot.metadata["outcome"].value), str(message or "") or None)
 
-    def publish(self) -> RunOutcome:
-        result = self._run(publish_job.name, {})
-        return RunOutcome("complete") if result.success else _failure(result)
-
     def _run(
         self, job: str, resources: dict[str, Any], site: str | None = None
     ) -> dg.ExecuteInProcessResult:
         loggers = {"console": {"config": {"log_level": self._log_level}}}
-        with quick_sqlite():
-            return self._definitions.resolve_job_def(job).execute_in_process(
-                run_config={"resources": resources, "loggers": loggers},
-                instance=self._instance,
-                partition_key=site,
-                raise_on_error=False,
-            )
+        return self._definitions.resolve_job_def(job).execute_in_process(
+            run_config={"resources": resources, "loggers": loggers},
+            instance=self._instance,
+            partition_key=site,
+            raise_on_error=False,
+        )
 
 
 def _failure(result: dg.ExecuteInProcessResult) -> RunOutcome:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import chain, islice
 
 import polars as pl
 
@@ -14,16 +13,18 @@ from extractors.doubts import SiteResult, find_doubts
 from extractors.errors import InputError
 from extractors.gold import GOLD, read_gold
 from extractors.options import Options
-from extractors.sources import CrawlOptions, Reading, read_source, resolve_source
+from extractors.sources import resolve_source
 from extractors.wrappers import Wrapper
 from orchestration.failures import describe_failure, is_interruption
+from orchestration.fetching import Fetching
 from orchestration.progress import Advance, Progress
 from orchestration.settings import SiteSettings
 from orchestration.stored_corrections import load_corrections, save_corrections
-from orchestration.stored_pages import StoredPages, to_record
+from orchestration.stored_pages import StoredPages
+from orchestration.turns import Turns
 from warehouse.acceptance import accept
-from warehouse.page_store import PageReader, PageWriter, index_pages
-from warehouse.site_store import Outcome, SiteStore, Snapshot
+from warehouse.page_store import PageReader
+from warehouse.site_store import Outcome, SiteStore
 
 # Pairs are written in parts of about this many rows, so that memory does not grow with the site.
 PAIRS_PER_FILE = 200_000
@@ -46,6 +47,7 @@ class SiteHarvest:
     settings: SiteSettings
     options: Options
     progress: Progress
+    turns: Turns
     no_crawl: bool = False
     failure: str | None = None
 
@@ -58,12 +60,16 @@ class SiteHarvest:
             self.store.close_abandoned_harvest()
         self.store.ongoing_harvest()
         try:
+            self.turns.raise_if_stopping()
             yield
         except BaseException as error:
             self.failure = describe_failure(error)
             self.store.finish_harvest("failed", self.failure)
             if is_interruption(error):
                 raise
+            crawl = self.store.pointer.open_crawl
+            if crawl and crawl.is_indexed and not isinstance(error, OSError):
+                self.store.set_open_crawl(None)  # or pages that cannot be used would be resumed
             raise HarvestFailed(self.failure) from error
 
     def read_pages(self) -> None:
@@ -72,23 +78,9 @@ class SiteHarvest:
                 raise InputError("no pages are stored yet: harvest it without --no-crawl first")
             return
         source = resolve_source(self.settings.source)
-        is_live = source.kind in ("url", "url_list")
         if self.settings.gold:
             read_gold(self.settings.gold)  # a mistake in it should not wait for a long crawl
-        harvest_id = self.store.ongoing_harvest().harvest_id
-        reading = read_source(source, CrawlOptions(self.settings.max_pages, self.settings.delay))
-        self._store_fetches(reading, harvest_id, "crawling" if is_live else "reading")
-
-        # A file that was read to its end is the whole site. A crawl can miss pages that remain.
-        is_same_source = source.location == self.store.pointer.latest.source
-        keep_earlier = bool(reading.cut_short) or (is_live and is_same_source)
-        index = index_pages(self.store, harvest_id, keep_earlier)
-        files = {
-            "pages": [self.store.save_frame("pages", index)],
-            "bodies": index["body_file"].unique().sort().to_list(),
-        }
-        snapshot = Snapshot(source=source.location, cut_short=reading.cut_short, files=files)
-        self.store.set_latest(snapshot)
+        Fetching(self.store, self.settings, self.progress, self.turns).store_pages(source)
 
     def make_gold(self) -> None:
         self._add_outputs(None, gold=[self.store.save_frame("gold", self._gold())])
@@ -173,17 +165,6 @@ class SiteHarvest:
         accept(self.store, outcome, message)
         return outcome, message
 
-    def _store_fetches(self, reading: Reading, harvest_id: int, verb: str) -> None:
-        fetches = iter(reading)
-        first = list(islice(fetches, 1))  # only then is the total known
-        with (
-            PageWriter(self.store, harvest_id) as writer,
-            self._task(verb, reading.expected) as step,
-        ):
-            for fetch in chain(first, fetches):
-                writer.add(to_record(fetch))
-                step(1)
-
     def _gold(self) -> pl.DataFrame:
         if self.settings.gold:
             return _numbered(read_gold(self.settings.gold))
@@ -202,8 +183,15 @@ class SiteHarvest:
     def _pages(self) -> StoredPages:
         return StoredPages(PageReader.of(self.store))
 
-    def _task(self, doing: str, total: int | None = None) -> AbstractContextManager[Advance]:
-        return self.progress.task(f"{self.store.site}: {doing}", total)
+    @contextmanager
+    def _task(self, doing: str, total: int | None = None) -> Iterator[Advance]:
+        with self.progress.task(f"{self.store.site}: {doing}", total) as show:
+
+            def advance(pages: int) -> None:
+                self.turns.raise_if_stopping()
+                show(pages)
+
+            yield advance
 
     def _add_outputs(self, keep: tuple[str, ...] | None, **outputs: list[str]) -> None:
         """Outputs not in `keep` came from what is being replaced, so they no longer count."""

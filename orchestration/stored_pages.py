@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import UTC
 
 from extractors.document import decode
 from extractors.page import Fetch, Page
+from extractors.sources.memory import CrawlMemory
+from warehouse.page_recall import PageRecall
 from warehouse.page_store import FetchRecord, PageReader, StoredPage
 
 
@@ -20,6 +23,37 @@ class StoredPages:
 
     def read(self, urls: Iterable[str]) -> Iterator[Page]:
         return (Page(*page) for page in self.reader.read(urls))
+
+
+@dataclass(frozen=True)
+class StoredMemory(CrawlMemory):
+    """`resumed` are the harvests whose crawl goes on."""
+
+    recall: PageRecall
+    resumed: Sequence[int]
+
+    def interrupted(self) -> Iterable[Fetch]:
+        return map(_to_fetch, self.recall.fetches(self.resumed)) if self.resumed else ()
+
+    def validators(self, url: str) -> tuple[str | None, str | None]:
+        return self.recall.validators(url)
+
+    def page(self, url: str) -> Page | None:
+        page = self.recall.page(url)
+        return Page(*page) if page else None
+
+
+def _to_fetch(record: FetchRecord) -> Fetch:
+    return Fetch(
+        url=record.url,
+        fetched_at=record.fetched_at.replace(tzinfo=UTC),
+        status=record.status,
+        error=record.error,
+        page=Page(*record.page) if record.page else None,
+        redirects_to=record.redirects_to,
+        etag=record.etag,
+        last_modified=record.last_modified,
+    )
 
 
 def to_record(fetch: Fetch) -> FetchRecord:

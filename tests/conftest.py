@@ -85,7 +85,7 @@ def store_site():
                     html = f"<p>{site} {url} é"
                     page = StoredPage(url, html.encode("cp1252", "replace"), None)
                     writer.add(FetchRecord(url, datetime(2026, 1, day), 200, page=page, html=html))
-            outputs["pages"] = index_pages(store, harvest_id, keep_earlier=False)
+            outputs["pages"] = index_pages(store, [harvest_id], keep_earlier=False)
             files = {name: [store.save_frame(name, frame)] for name, frame in outputs.items()}
             files["bodies"] = outputs["pages"]["body_file"].unique().to_list()
             store.set_latest(Snapshot(files=files))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -21,6 +21,7 @@ BATCH_BYTES = 32 * 2**20
 # A read unpacks whole row groups; pages in one group compress against each other.
 BODIES_PER_ROW_GROUP = 16
 READ_PAGES = 128
+NOT_MODIFIED = 304
 GONE_STATUSES = (404, 410)
 
 _FETCHES = pl.Schema(
@@ -38,7 +39,8 @@ _FETCHES = pl.Schema(
     }
 )
 # `raw` is null where the bytes are just `html` in UTF-8, so most pages are stored once.
-_BODIES = pl.Schema({"content_hash": pl.String, "html": pl.String, "raw": pl.Binary})
+_BODIES = pl.Schema({"content_hash": pl.String, "html": pl.Binary, "raw": pl.Binary})
+BODY_BYTES = pl.coalesce("raw", pl.col("html").cast(pl.Binary))
 _PLACES = pl.Schema({"content_hash": pl.String, "body_id": pl.Int64, "body_file": pl.String})
 
 
@@ -66,15 +68,16 @@ class FetchRecord:
 class PageWriter:
     """Stores one harvest's fetches. What was added is kept even if the harvest then fails."""
 
-    def __init__(self, store: SiteStore, harvest_id: int) -> None:
+    def __init__(self, store: SiteStore, harvest_id: int, batch_fetches: int | None = None) -> None:
         self._store = store
+        self._batch_fetches = batch_fetches or BATCH_FETCHES
         self._harvest_id = harvest_id
-        places = _body_places(store)
+        places = body_places(store)
         self._known_hashes = set(places["content_hash"])
         self._next_body_id = places.select(pl.col("body_id").max().fill_null(-1)).item() + 1
         self._batches = len(store.fetch_files(harvest_id))
         self._fetches: list[tuple[object, ...]] = []
-        self._bodies: list[tuple[str, str, str, bytes | None]] = []
+        self._bodies: list[tuple[str, str, bytes, bytes | None]] = []
         self._bytes = 0
 
     def __enter__(self) -> PageWriter:
@@ -93,7 +96,7 @@ class PageWriter:
             (*request, fetch.etag, fetch.last_modified)
             + ((page.url, page.content_type, self._add_body(page, fetch.html)) if page else content)
         )
-        if len(self._fetches) >= BATCH_FETCHES or self._bytes >= BATCH_BYTES:
+        if len(self._fetches) >= self._batch_fetches or self._bytes >= BATCH_BYTES:
             self.commit()
 
     def commit(self) -> None:
@@ -103,8 +106,10 @@ class PageWriter:
         if bodies:
             # In URL order, since pages are read in that order and neighbours are alike.
             bodies.sort(key=lambda body: body[0])
-            frame = pl.DataFrame([body[1:] for body in bodies], _BODIES, orient="row")
-            frame = frame.with_columns(body_id=pl.int_range(pl.len()) + self._next_body_id)
+            _, *columns = zip(*bodies, strict=True)
+            frame = pl.DataFrame(columns, _BODIES, orient="col").with_columns(
+                pl.col("html").cast(pl.String), body_id=pl.int_range(pl.len()) + self._next_body_id
+            )
             name = f"bodies/{self._next_body_id:09}-{uuid.uuid4().hex[:8]}.parquet"
             self._write(frame, name, BODIES_PER_ROW_GROUP)
             self._next_body_id += len(bodies)
@@ -121,9 +126,10 @@ class PageWriter:
         content_hash = digest.hexdigest()[:32]
         if content_hash not in self._known_hashes:
             self._known_hashes.add(content_hash)
-            raw = None if html.encode() == page.body else page.body
-            self._bodies.append((page.url, content_hash, html, raw))
-            self._bytes += len(html) + len(raw or b"")
+            text = html.encode()
+            raw = None if text == page.body else page.body
+            self._bodies.append((page.url, content_hash, text, raw))
+            self._bytes += len(text) + len(raw or b"")
         return content_hash
 
     def _write(self, frame: pl.DataFrame, name: str, row_group_size: int | None = None) -> None:
@@ -133,28 +139,32 @@ class PageWriter:
             )
 
 
-def read_fetches(store: SiteStore, harvest_id: int) -> pl.DataFrame:
-    files = store.fetch_files(harvest_id)
+def read_fetches(store: SiteStore, *harvest_ids: int) -> pl.DataFrame:
+    files = [file for harvest_id in harvest_ids for file in store.fetch_files(harvest_id)]
     return scan_files(files).select(*_FETCHES).collect() if files else _FETCHES.to_frame()
 
 
-def index_pages(store: SiteStore, harvest_id: int, keep_earlier: bool) -> pl.DataFrame:
-    """Each URL's last good state after this harvest, and where its body lies.
+def index_pages(
+    store: SiteStore, harvest_ids: Sequence[int], keep_earlier: bool, gone_error: str | None = None
+) -> pl.DataFrame:
+    """Each URL's last good state after these harvests, and where its body lies.
 
     With `keep_earlier`, a stored page stays until its own URL says that it is gone or has moved.
+    An error that starts with `gone_error` says so too.
     """
-    fetches = read_fetches(store, harvest_id)
+    fetches = read_fetches(store, *harvest_ids)
     pages = (
         fetches.filter(pl.col("page_url").is_not_null())
         .unique("page_url", keep="last", maintain_order=True)
-        .with_columns(url="page_url")
+        .with_columns(url="page_url", status=pl.col("status").replace(NOT_MODIFIED, 200))
         .drop("page_url", "error", "redirects_to")
-        .join(_body_places(store), on="content_hash")
+        .join(body_places(store), on="content_hash")
     )
     if keep_earlier and "pages" in store.pointer.latest.files:
-        gone = fetches.filter(
-            pl.col("status").is_in(GONE_STATUSES) | pl.col("redirects_to").is_not_null()
-        )
+        is_gone = pl.col("status").is_in(GONE_STATUSES) | pl.col("redirects_to").is_not_null()
+        if gone_error:
+            is_gone |= pl.col("error").str.starts_with(gone_error)
+        gone = fetches.filter(is_gone)
         settled = pl.concat([pages.select("url"), gone.select("url")])
         pages = pl.concat([pages, store.scan("pages").collect().join(settled, "url", "anti")])
     return pages.sort("url")
@@ -183,7 +193,7 @@ class PageReader:
             bodies = dict(
                 scan_files(files)
                 .filter(pl.col("body_id").is_in(chunk["body_id"].implode()))
-                .select("body_id", pl.coalesce("raw", pl.col("html").cast(pl.Binary)))
+                .select("body_id", BODY_BYTES)
                 .collect()
                 .iter_rows()
             )
@@ -196,7 +206,12 @@ def _load_index(path: Path) -> pl.DataFrame:
     return scan_files([path]).select("url", "content_type", "body_id", "body_file").collect()
 
 
-def _body_places(store: SiteStore) -> pl.DataFrame:
+def first_body_id(body_file: Path) -> int:
+    """The ids in a file count up from the one in its name."""
+    return int(body_file.name.partition("-")[0])
+
+
+def body_places(store: SiteStore) -> pl.DataFrame:
     places = [
         scan_files([path]).select(
             "content_hash", "body_id", body_file=pl.lit(f"bodies/{path.name}")

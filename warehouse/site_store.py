@@ -49,6 +49,14 @@ class Snapshot(BaseModel):
     files: dict[str, list[str]] = {}
 
 
+class OpenCrawl(BaseModel):
+    """A crawl whose pages are not published yet, and the harvests that fetched them."""
+
+    scope: str
+    harvest_ids: list[int]
+    is_indexed: bool = False
+
+
 class Pointer(BaseModel):
     """`revision` changes whenever there is something new to publish."""
 
@@ -56,6 +64,7 @@ class Pointer(BaseModel):
     revision: str | None = None
     finished_harvests: int = 0
     open_harvest: Harvest | None = None
+    open_crawl: OpenCrawl | None = None
     latest: Snapshot = Snapshot()
     current: Snapshot = Snapshot()
 
@@ -112,6 +121,7 @@ class SiteStore:
     ) -> None:
         """Records the outcome and makes `current` the site's data, in one atomic step."""
         files = current.files if current else {}
+        crawl = self.pointer.open_crawl
         harvest = self.ongoing_harvest().model_copy(
             update={
                 "finished_at": utc_now(),
@@ -125,6 +135,7 @@ class SiteStore:
             revision=uuid.uuid4().hex,
             finished_harvests=harvest.harvest_id,
             open_harvest=None,
+            open_crawl=None if current and crawl and crawl.is_indexed else crawl,
             current=current or self.pointer.current,
         )
 
@@ -150,6 +161,9 @@ class SiteStore:
 
     def set_latest(self, snapshot: Snapshot) -> None:
         self._switch(latest=snapshot)
+
+    def set_open_crawl(self, crawl: OpenCrawl | None) -> None:
+        self._switch(open_crawl=crawl)
 
     def paths(self, name: str, snapshot: Snapshot | None = None) -> list[Path]:
         """The files of one output, by default of the latest snapshot."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import threading
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -17,9 +18,6 @@ MAX_PAGE_BYTES = 20 * 1024 * 1024
 # libxml2 gives up at 2048 levels. Deeper tags are left out and their text is kept.
 MAX_DEPTH = 1000
 
-_PARSER = etree.HTMLParser(
-    encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
-)
 _END_TAG = re.compile(rb"</(?:body|html)\s*>", re.I)
 _TAG = re.compile(rb"<(/?)([a-zA-Z][\w:-]*)[^<>]*>")
 _HEAD_TAGS = frozenset("base link meta noscript script style template title".split())
@@ -27,6 +25,22 @@ _NEVER_NESTING = frozenset(
     b"area base br col embed hr img input link meta source track wbr".split()
     + b"script style p li dt dd tr td th option".split()
 )
+
+
+class _PerThread(threading.local):
+    """A parser holds the errors of its last page, so threads cannot share one."""
+
+    def __init__(self) -> None:
+        self.parser = etree.HTMLParser(
+            encoding="utf-8",
+            huge_tree=True,
+            remove_comments=True,
+            remove_pis=True,
+            collect_ids=False,
+        )
+
+
+_THREAD = _PerThread()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,10 +70,10 @@ def parse(page: Page) -> Document:
 
 
 def _tree(source: bytes) -> Element:
-    root: Element | None = etree.fromstring(source, _PARSER) if source.strip() else None
+    root: Element | None = etree.fromstring(source, _THREAD.parser) if source.strip() else None
     if root is not None and _has_content_after_body(root):
         # Browsers carry on inside the body, so read it as if it had never been closed.
-        root = etree.fromstring(_END_TAG.sub(b"", source), _PARSER)
+        root = etree.fromstring(_END_TAG.sub(b"", source), _THREAD.parser)
     if root is None:
         return etree.Element("html")
     _move_content_out_of_head(root)
@@ -81,7 +95,7 @@ def _has_content_after_body(root: Element) -> bool:
 
 
 def _hit_depth_limit() -> bool:
-    last = _PARSER.error_log.last_error
+    last = _THREAD.parser.error_log.last_error
     return last is not None and "depth" in last.message.lower()
 
 

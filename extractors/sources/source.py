@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from extractors.errors import InputError
 from extractors.sources.addresses import HOST_NAME, web_url
 from extractors.sources.content import GZIP_MARK, HTML_SUFFIXES, SNIFF_BYTES, looks_like_html
+from extractors.sources.credentials import LOGIN_ADVICE, has_login
 from extractors.text_files import unreadable
 
 Kind: TypeAlias = Literal["url", "warc", "folder", "url_list", "html"]
@@ -34,6 +35,8 @@ def resolve_source(text: str) -> Source:
     """Looks at the start of a file to tell its kind, but never at the network."""
     if not text.strip():
         raise InputError("the source is blank: give a URL, an archive, a folder or a list of URLs")
+    if has_login(text):
+        raise InputError(LOGIN_ADVICE)
     if _SCHEME.match(text.strip()):
         return _site_at(text.strip())
     # Links are left unresolved: the name that the user gave is the site's name.

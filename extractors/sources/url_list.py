@@ -9,6 +9,7 @@ from pathlib import Path
 
 from extractors.errors import InputError
 from extractors.sources.addresses import HOST_NAME, web_url
+from extractors.sources.credentials import LOGIN_ADVICE, has_login
 from extractors.text_files import DELIMITERS, cells_of, read_text_file
 
 # A spreadsheet pads a lone column with separators, and quotes a URL that has one in it.
@@ -28,6 +29,8 @@ def read_url_list(path: Path) -> list[str]:
         if _NOTHING.fullmatch(line):
             continue
         try:
+            if has_login(url_cell(line)):
+                raise InputError(f"{path}, line {number}: {LOGIN_ADVICE}")
             if url := web_url(url_cell(line)):
                 urls[url] = None
             elif urls or _was_meant_as_url(line):

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -20,8 +20,9 @@ from warehouse.home import Home
 if TYPE_CHECKING:
     from extractors.corrections import Corrections
     from extractors.page import Fetch
-    from extractors.sources import CrawlOptions
+    from extractors.sources import CrawlOptions, Source
     from extractors.wrappers import Wrapper
+    from orchestration.settings import SiteSettings
 
 
 @click.command(short_help="Print a site's objects as JSON Lines, storing nothing.")
@@ -32,17 +33,15 @@ if TYPE_CHECKING:
     help="Apply this site's stored wrapper and its corrections. "
     "A URL is then one page, unless --max-pages is given.",
 )
-@options.max_pages_option
-@options.delay_option
+@options.crawl_options
 @options.workers_option
 @options.home_option
 def extract(
     sources: tuple[str, ...],
     site: str | None,
-    max_pages: int | None,
-    delay: float | None,
     workers: int | None,
     home_path: Path | None,
+    **choices: Any,
 ) -> None:
     """Print the objects on the pages of the SOURCEs, which together are one site, one a line.
 
@@ -51,12 +50,15 @@ def extract(
     from extractors.corrections import Corrections
     from extractors.options import Options
     from extractors.pipeline import extract_records
-    from extractors.sources import CrawlOptions, spool
+    from extractors.sources import spool
 
-    wrapper, corrections = None, Corrections()
+    wrapper, settings, corrections = None, None, Corrections()
     if site is not None:
+        from orchestration.settings import load_settings
+
         wrapper = _stored_wrapper(Home.at(home_path), site)
-        corrections = _corrections(Home.at(home_path), site, wrapper)
+        settings = load_settings(Home.at(home_path)).sites.get(site)
+        corrections = _corrections(settings, site, wrapper)
     extraction = Options(workers, corrections=corrections)
     progress = _progress()
     failures: list[str] = []
@@ -68,8 +70,12 @@ def extract(
     def flag(url: str, flaw: str) -> None:
         warn(f"{url}: {flaw}")
 
-    is_lookup = wrapper is not None and max_pages is None
-    with spool(_read(sources, CrawlOptions(max_pages, delay), is_lookup, progress, fail)) as pages:
+    def crawl_for(source: Source) -> CrawlOptions:
+        chosen = {key: value for key, value in choices.items() if value is not None}
+        return replace(_site_access(settings, source), **chosen)
+
+    is_lookup = wrapper is not None and choices["max_pages"] is None
+    with spool(_read(sources, crawl_for, is_lookup, progress, fail)) as pages:
         objects = 0
         if pages.urls:
             with progress.task("extracting") as advance:
@@ -84,7 +90,7 @@ def extract(
 
 def _read(
     sources: tuple[str, ...],
-    crawl: CrawlOptions,
+    crawl_for: Callable[[Source], CrawlOptions],
     is_lookup: bool,
     progress: Progress,
     fail: Callable[[str], None],
@@ -94,22 +100,43 @@ def _read(
 
     with progress.task("reading") as advance:
         for text in sources:
-            failed = 0
+            failed: set[str] = set()
             try:
                 source = resolve_source(text)
+                crawl = crawl_for(source)
                 is_one_page = is_lookup and source.kind == "url"
                 reading = read_source(source, replace(crawl, max_pages=1) if is_one_page else crawl)
                 for fetch in reading:
-                    failed += bool(fetch.error or (fetch.status or 0) >= 400)
+                    if fetch.error or (fetch.status or 0) >= 400:
+                        failed.add(fetch.url)
+                    else:
+                        failed.discard(fetch.url)
                     advance(1)
                     yield fetch
             except InputError as error:
                 fail(str(error))
                 continue
             if failed:
-                warn(f"{text}: {failed} of the fetches failed")
+                warn(f"{text}: {len(failed)} of the fetches failed")
             if reading.cut_short and not is_one_page:
                 warn(f"{text}: partial: {reading.cut_short}")
+
+
+def _site_access(settings: SiteSettings | None, source: Source) -> CrawlOptions:
+    """How the site's pages are requested, without the limits and the scope of its crawl."""
+    from extractors.sources import CrawlOptions
+
+    if settings is None or source.kind not in ("url", "url_list"):
+        return CrawlOptions()
+    from orchestration.lanes import hosts_of
+
+    own, site = hosts_of(settings.source), settings.crawl_options()
+    access = CrawlOptions(render=site.render, browser=site.browser, proxy=site.proxy)
+    if not own or hosts_of(source.location) <= own:
+        return replace(access, headers=site.headers, cookies=site.cookies)
+    if site.headers or site.cookies:
+        warn(f"{source.location}: on another host, so it is not sent the site's headers or cookies")
+    return access
 
 
 def _progress() -> Progress:
@@ -121,12 +148,10 @@ def _progress() -> Progress:
     return ProgressBars()
 
 
-def _corrections(home: Home, site: str, wrapper: Wrapper) -> Corrections:
+def _corrections(settings: SiteSettings | None, site: str, wrapper: Wrapper) -> Corrections:
     from extractors.corrections import Corrections
     from extractors.wrappers.correcting import idle_field_corrections
-    from orchestration.settings import load_settings
 
-    settings = load_settings(home).sites.get(site)
     corrections = settings.corrections.parsed() if settings else Corrections()
     for line in idle_field_corrections(wrapper, corrections):
         warn(f"{site}: {line}")

@@ -23,8 +23,7 @@ from warehouse.home import Home
     metavar="FILE",
     help="Right answers to score against; remembered.  [default: NAME.gold.csv beside the source]",
 )
-@options.max_pages_option
-@options.delay_option
+@options.crawl_options
 @options.workers_option
 @click.option("--no-crawl", is_flag=True, help="Extract again from the stored pages.")
 @options.home_option
@@ -79,24 +78,26 @@ def harvest_sites(home: Home, sites: list[str], verbose: bool, **choices: Any) -
         from orchestration.cli.summary import print_summary
         from orchestration.defs.resources import HarvestConfig
         from orchestration.instance import open_instance
-        from orchestration.runs import Runner
+        from orchestration.runs import Runner, RunOutcome
 
         instance = open_instance(home.create(), sites)
         runner = Runner(home, instance, progress, verbose)
     harvested = []
+
+    def tell(site: str, run: RunOutcome) -> None:
+        warn(": ".join(filter(None, (site, run.outcome, run.message))))
+        if not run.failed:
+            harvested.append(site)
+
     with instance:
-        for site in sites:
-            run = runner.store_site(site, HarvestConfig(**choices))
-            warn(": ".join(filter(None, (site, run.outcome, run.message))))
-            if not run.failed:
-                harvested.append(site)
+        runner.store_sites(sites, HarvestConfig(**choices), tell)
         with progress.task("publishing"):
             published = runner.publish()
     if published.failed:
         warn(f"Error: the harvest is stored, but could not be published: {published.message}")
     elif harvested:
         print_summary(home, harvested)
-    return harvested == sites and not published.failed
+    return len(harvested) == len(sites) and not published.failed
 
 
 def _check_name(name: str) -> None:

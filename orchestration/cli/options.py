@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -14,6 +15,14 @@ def _finite(_context: click.Context, _option: click.Parameter, value: float | No
     return value
 
 
+def _patterns(
+    _context: click.Context, _option: click.Parameter, values: tuple[str, ...]
+) -> list[str] | None:
+    if not all(value.strip() for value in values):
+        raise click.BadParameter("a pattern should not be blank.")
+    return [value.strip() for value in values] or None
+
+
 home_option = click.option(
     "--home",
     "home_path",
@@ -21,18 +30,52 @@ home_option = click.option(
     metavar="DIR",
     help=f"The data folder.  [default: ${HOME_VARIABLE}, else ./{DEFAULT_HOME}]",
 )
-max_pages_option = click.option(
-    "--max-pages",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="Stop after this many pages.  [default: 10,000 for a crawl]",
-)
-delay_option = click.option(
-    "--delay",
-    type=click.FloatRange(min=0),
-    callback=_finite,
-    metavar="SECONDS",
-    help="The pause between requests; 0 is full speed.",
+_CRAWL_OPTIONS = (
+    click.option(
+        "--max-pages",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="Stop after this many pages.  [default: 10,000 for a crawl]",
+    ),
+    click.option(
+        "--max-depth",
+        type=click.IntRange(min=0),
+        metavar="N",
+        help="Go at most this many links from the start.",
+    ),
+    click.option(
+        "--max-seconds",
+        type=click.FloatRange(min=0, min_open=True),
+        callback=_finite,
+        metavar="SECONDS",
+        help="Stop crawling after this long.",
+    ),
+    click.option(
+        "--delay",
+        type=click.FloatRange(min=0),
+        callback=_finite,
+        metavar="SECONDS",
+        help="The pause between requests; 0 is full speed.",
+    ),
+    click.option(
+        "--include",
+        multiple=True,
+        callback=_patterns,
+        metavar="PATTERN",
+        help="Crawl only URLs that match; may be repeated.",
+    ),
+    click.option(
+        "--exclude",
+        multiple=True,
+        callback=_patterns,
+        metavar="PATTERN",
+        help="Skip URLs that match; may be repeated.",
+    ),
+    click.option(
+        "--render",
+        type=click.Choice(["auto", "always", "never"]),
+        help="When to run the pages' scripts in a browser.  [default: auto]",
+    ),
 )
 workers_option = click.option(
     "--workers",
@@ -43,3 +86,10 @@ workers_option = click.option(
 verbose_option = click.option(
     "-v", "--verbose", is_flag=True, help="Show Dagster's log and each dbt result."
 )
+
+
+def crawl_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Each is named as its setting, and is None unless it is given."""
+    for option in reversed(_CRAWL_OPTIONS):
+        command = option(command)
+    return command

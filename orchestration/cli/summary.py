@@ -11,6 +11,7 @@ from warehouse import connect
 from warehouse.home import Home
 from warehouse.quoting import identifier
 
+LISTED_REASONS = 8
 SAMPLE_ROWS = 5
 SAMPLE_FIELDS = 3
 SAMPLE_CHARACTERS = 40
@@ -36,10 +37,9 @@ select site, problem from (
     select site, 1 as rank, outcome || ': ' || message as problem
     from last_harvests where message is not null
     union all
-    select site, 2, format('{} of the URLs gave no page (commonest cause: {}): see fetches',
-        count(*), mode(coalesce(error, 'HTTP ' || status)))
-    from fetches semi join last_harvests using (site, harvest_id)
-    where error is not null or status >= 400 group by site
+    select site, 2, format('{} of the URLs gave no page (see fetches): {}', sum(urls)::bigint,
+        string_agg(format('{} × {}', urls, reason), '; ' order by place))
+    from failure_reasons group by site
     union all
     select site, 3, format('{} of the pages could not be read whole: see pages.flaw', count(*))
     from pages where flaw is not null group by site
@@ -57,6 +57,25 @@ _LAST_HARVESTS = """
 create or replace temp view last_harvests as
 from harvests qualify harvest_id = max(harvest_id) over (partition by site)
 """
+_FAILURE_REASONS = rf"""
+create or replace temp view failure_reasons as
+with failed_urls as (
+    select site, arg_max(coalesce(error, 'HTTP ' || status), fetched_at) as cause
+    from fetches semi join last_harvests using (site, harvest_id)
+    -- A site need not have these files.
+    where not (coalesce(status, 0) = 404 and regexp_matches(url, '/(robots.txt|sitemap.xml)$'))
+    group by site, url
+    having bool_and(page_url is null and (error is not null or coalesce(status, 0) >= 400))
+),
+ranked as (
+    select site, regexp_replace(cause, '\w+://[^\s)]+', '…', 'g') as reason, count(*) as urls,
+        row_number() over (partition by site order by urls desc, reason) as place
+    from failed_urls group by site, reason
+)
+select site, if(place <= {LISTED_REASONS}, reason, 'other reasons') as reason,
+    sum(urls)::bigint as urls, min(place) as place
+from ranked group by 1, 2
+"""
 
 
 def print_overview(
@@ -64,6 +83,7 @@ def print_overview(
 ) -> None:
     """A row for each site, then a line for each thing that went wrong."""
     db.execute(_LAST_HARVESTS)
+    db.execute(_FAILURE_REASONS)
     _print_filled_columns(db.execute(_OVERVIEW, {"sites": sites}))
     parameters = {"sites": sites, "first_rank": 1 if with_outcomes else 2}
     if problems := db.execute(_PROBLEMS, parameters).fetchall():

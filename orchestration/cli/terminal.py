@@ -24,7 +24,7 @@ def plain(text: str) -> str:
 
 
 def warn(message: str) -> None:
-    print(plain(message), file=sys.stderr)
+    sys.stderr.write(f"{plain(message)}\n")  # in one piece, since threads share the stream
 
 
 def to_json(value: object) -> str:

@@ -8,15 +8,23 @@ from orchestration.defs.resources import site_harvest
 from orchestration.defs.sensors import publish_failed_harvests, sites_from_settings
 from orchestration.defs.site_assets import SITE_ASSETS
 from orchestration.progress import Progress
+from orchestration.turns import Turns
 from warehouse.home import Home
 
 
-def build_definitions(home: Home, progress: Progress | None = None) -> dg.Definitions:
+def build_definitions(
+    home: Home, progress: Progress | None = None, turns: Turns | None = None
+) -> dg.Definitions:
     return dg.Definitions(
         assets=[*SITE_ASSETS, build_dbt_assets(home)],
         jobs=[harvest_job, store_site_job, publish_job],
         sensors=[sites_from_settings, publish_failed_harvests],
-        resources={"home": home, "progress": progress or Progress(), "harvest": site_harvest},
+        resources={
+            "home": home,
+            "progress": progress or Progress(),
+            "turns": turns or Turns(),
+            "harvest": site_harvest,
+        },
         # Stages use all cores themselves, and a process per step would import everything again.
         executor=dg.in_process_executor,
     )

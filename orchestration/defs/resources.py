@@ -1,6 +1,7 @@
 """What the stages of one run share."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 
 import dagster as dg
 from pydantic import Field
@@ -18,13 +19,22 @@ class HarvestConfig(dg.Config):
 
     max_pages: int | None = Field(None, description="Stop reading after this many pages.")
     delay: float | None = Field(None, description="Seconds between requests.")
+    max_depth: int | None = Field(None, description="The most links to follow from the start.")
+    max_seconds: float | None = Field(None, description="Stop crawling after this long.")
+    include: list[str] | None = Field(None, description="Crawl only URLs that match one of these.")
+    exclude: list[str] | None = Field(None, description="Skip URLs that match one of these.")
+    render: str | None = Field(
+        None,
+        pattern="^(auto|always|never)$",
+        description="When to run the pages' scripts: auto, always or never.",
+    )
     workers: int | None = Field(None, description="Processes to extract with.")
     no_crawl: bool = Field(False, description="Use the stored pages only.")
 
 
 @dg.resource(
     config_schema=HarvestConfig.to_config_schema().as_field(),
-    required_resource_keys={"home", "progress"},
+    required_resource_keys={"home", "progress", "turns"},
 )
 def site_harvest(context: dg.InitResourceContext) -> Iterator[SiteHarvest]:
     """The harvest of the run's partition. No other run can write that site while it lives."""
@@ -34,7 +44,7 @@ def site_harvest(context: dg.InitResourceContext) -> Iterator[SiteHarvest]:
     site = context.run.tags.get(PARTITION_TAG) if context.run else None
     if site is None or site not in settings.sites:
         raise SettingsError(f"the settings list no site named {site!r}")
-    chosen = config.model_dump(include={"max_pages", "delay"}, exclude_none=True)
+    chosen = config.model_dump(exclude={"workers", "no_crawl"}, exclude_none=True)
     site_settings = settings.sites[site].model_copy(update=chosen)
     options = Options(
         config.workers or settings.workers,
@@ -42,5 +52,8 @@ def site_harvest(context: dg.InitResourceContext) -> Iterator[SiteHarvest]:
         site_settings.corrections.parsed(),
     )
     waiting = f"{site}: waiting for another harvest of this site to end"
-    with SiteStore(home, site).writing(lambda: progress.note(waiting)) as store:
-        yield SiteHarvest(store, site_settings, options, progress, config.no_crawl)
+    store, turns = SiteStore(home, site), context.resources.turns
+    with ExitStack() as held:
+        with turns.stepping_aside():
+            held.enter_context(store.writing(lambda: progress.note(waiting)))
+        yield SiteHarvest(store, site_settings, options, progress, turns, config.no_crawl)

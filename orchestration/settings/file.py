@@ -15,7 +15,8 @@ from pydantic import ValidationError
 from extractors.errors import InputError
 from extractors.text_files import read_text_file
 from orchestration.failures import SettingsError
-from orchestration.settings.model import Settings
+from orchestration.settings.model import Settings, SiteSettings
+from orchestration.settings.secrets import SECRET_KEYS, may_be_secret
 from warehouse.files import write_text
 from warehouse.home import Home
 
@@ -65,16 +66,31 @@ def _validate(home: Home, text: str) -> Settings:
         return Settings.model_validate(tomllib.loads(text), context={"home": home.root})
     except tomllib.TOMLDecodeError as error:
         number = re.search(r"line (\d+)", str(error))
-        line = text.split("\n")[int(number[1]) - 1].strip() if number else ""
+        line = _harmless_line(text, int(number[1])) if number else None
         shown = f": {line[:80]}" if line else ""
         raise SettingsError(f"{settings_file(home)}: not valid TOML: {error}{shown}") from error
     except ValidationError as error:
         mistakes = "; ".join(map(_describe, error.errors()[:3]))
-        raise SettingsError(f"{settings_file(home)}: {mistakes}") from error
+        raise SettingsError(f"{settings_file(home)}: {mistakes}") from None  # it may hold secrets
+
+
+def _harmless_line(text: str, number: int) -> str | None:
+    """The line, if it is sure to hold no secret: a table's heading, or a setting that has none."""
+    *before, line = (line.strip() for line in text.split("\n")[:number])
+    table = next((earlier for earlier in reversed(before) if earlier.startswith("[")), "")
+    key = re.split(r"[\s=:]", line)[0]
+    is_known = key in Settings.model_fields or key in SiteSettings.model_fields
+    is_plain = line.startswith("[sites") or (is_known and not may_be_secret(table))
+    return line if is_plain and not may_be_secret(line) else None
 
 
 def _describe(error: ErrorDetails) -> str:
     parts = [part for part in error["loc"] if part != "[key]"]
+    is_secret = len(parts) > 2 and parts[2] in SECRET_KEYS
+    if is_secret:
+        del parts[3:]  # a whole header may have been written as a name
+    given = repr(error["input"])
+    instead = "" if is_secret or may_be_secret(given) else f", not {given:.40}"
     key = ".".join(str(p + 1) if isinstance(p, int) else tomlkit.key(p).as_string() for p in parts)
     if error["type"] == "missing":
         expected = "is required"
@@ -82,12 +98,14 @@ def _describe(error: ErrorDetails) -> str:
         expected = str(error["ctx"]["error"])
         if parts[:1] == ["sites"] and len(parts) == 2 and _is_dotted_name(error["input"]):
             expected += '; a name with dots needs quotes, as in [sites."shop.example"]'
+    elif is_secret and parts[2] != "proxy":
+        expected = 'should be a table of text in quotes, as in { Name = "value" }'
     elif error["type"] in ("dict_type", "model_type"):
-        expected = f"should be a table, not {error['input']!r:.40}"
+        expected = f"should be a table{instead}"
     elif error["type"] == "list_type":
-        expected = f"should be a list in [brackets], not {error['input']!r:.40}"
+        expected = f"should be a list in [brackets]{instead}"
     else:
-        expected = f"{error['msg'].removeprefix('Input ')}, not {error['input']!r:.40}"
+        expected = f"{error['msg'].removeprefix('Input ')}{instead}"
     return f"{key}: {expected}" if key else expected
 
 

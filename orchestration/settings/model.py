@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,6 +22,10 @@ from extractors.corrections import AddedField, Corrections
 from extractors.document.text import squash
 from extractors.errors import InputError
 from extractors.gold import GoldScraper, PairXPaths
+from extractors.selectors import Selector
+from extractors.sources.credentials import LOGIN_ADVICE, has_login
+from extractors.sources.options import CrawlOptions, Render
+from orchestration.settings.secrets import check_names, reveal_proxy, reveal_table
 
 MAX_NAME_LENGTH = 100
 
@@ -60,11 +65,17 @@ def _location(text: str, info: ValidationInfo) -> str:
         raise ValueError("names a user's folder that does not exist") from error
 
 
-Location = Annotated[str, AfterValidator(_location)]
+def _without_login(text: str) -> str:
+    if has_login(text):
+        raise ValueError(LOGIN_ADVICE)
+    return text
+
+
+Location = Annotated[str, AfterValidator(_without_login), AfterValidator(_location)]
 
 
 class _Table(BaseModel):
-    model_config = ConfigDict(strict=True, frozen=True)
+    model_config = ConfigDict(strict=True, frozen=True, hide_input_in_errors=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -168,14 +179,67 @@ class CorrectionSettings(_Table):
         return add
 
 
+def _selector(text: str) -> str:
+    try:
+        Selector(text)
+    except InputError as error:
+        raise ValueError(str(error)) from error
+    return text
+
+
+def _program(text: str, info: ValidationInfo) -> str:
+    """A bare name is left to be found on the PATH."""
+    return text if Path(text).name == text else _location(text, info)
+
+
+LinkSelector = Annotated[Address, AfterValidator(_selector)]
+SecretTable = Annotated[dict[str, str], AfterValidator(check_names)]
+
+
 class SiteSettings(_Table):
     source: Location
     max_pages: Annotated[int, Field(ge=1)] | None = None
     delay: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    max_depth: Annotated[int, Field(ge=0)] | None = None
+    max_seconds: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    include: list[Address] = []
+    exclude: list[Address] = []
+    listings: list[Annotated[Address, AfterValidator(_without_login)]] = []
+    follow: LinkSelector | None = None
+    next_page: LinkSelector | None = None
+    render: Render = "auto"
+    browser: Annotated[Address, AfterValidator(_program)] | None = None
+    headers: SecretTable = Field(default={}, repr=False)
+    cookies: SecretTable = Field(default={}, repr=False)
+    proxy: str | None = Field(default=None, repr=False)
     clusterer: str = "auto"
     gold: Location | None = None
     gold_scraper: GoldScraperSettings | None = None
     corrections: CorrectionSettings = CorrectionSettings()
+
+    def crawl_options(self, with_secrets: bool = True) -> CrawlOptions:
+        """Secrets are read from the environment now. Raises `InputError` if one is unusable."""
+        options = CrawlOptions(
+            max_pages=self.max_pages,
+            delay=self.delay,
+            max_depth=self.max_depth,
+            max_seconds=self.max_seconds,
+            include=self.include,
+            exclude=self.exclude,
+            listings=self.listings,
+            follow=Selector(self.follow) if self.follow else None,
+            next_page=Selector(self.next_page) if self.next_page else None,
+            render=self.render,
+            browser=self.browser,
+        )
+        if not with_secrets:
+            return options
+        return replace(
+            options,
+            headers=reveal_table("headers", self.headers),
+            cookies=reveal_table("cookies", self.cookies),
+            proxy=reveal_proxy(self.proxy) if self.proxy else None,
+        )
 
     @field_validator("clusterer")
     @classmethod

@@ -2,11 +2,7 @@
 
 import io
 import shutil
-import signal
 import socket
-import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from warcio import WARCWriter
@@ -99,49 +95,6 @@ def test_inconsistent_output_fails_its_own_site_only(
     assert query(home, "select distinct site from objects") == [("shop",)]
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-def test_the_next_harvest_recovers_from_an_interrupted_one(
-    home, winnow, winnow_program, query, ending
-):
-    crawling, released = threading.Event(), threading.Event()
-
-    class Stalling(BaseHTTPRequestHandler):
-        def do_GET(self):
-            if self.path == "/slow" and not released.is_set():
-                crawling.set()
-                released.wait()
-                return
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(b"<html><h1>Hello</h1><a href='/slow'>more</a>")
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Stalling) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        command = [
-            "harvest",
-            f"http://127.0.0.1:{server.server_port}/",
-            "--site",
-            "s",
-            "--delay",
-            "0",
-        ]
-        try:
-            with subprocess.Popen(
-                [winnow_program, *command, "--home", home.root], stderr=subprocess.PIPE, text=True
-            ) as harvest:
-                crawling.wait(120)
-                harvest.send_signal(ending)
-                said = harvest.stderr.read()
-            released.set()
-            winnow(*command, home=home)
-        finally:
-            released.set()
-            server.shutdown()
-
-    assert said == ("Interrupted. Published data is intact.\n" if ending == signal.SIGINT else "")
-    assert query(home, OUTCOMES) == [("s", "failed"), ("s", "complete")]
-
-
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -149,6 +102,8 @@ def test_the_next_harvest_recovers_from_an_interrupted_one(
         (["a", "b", "--site", "x"], "give one SOURCE"),
         (["a", "--site", "x\n"], "printable"),
         (["a", "--delay", "nan"], "number of seconds"),
+        (["a", "--max-seconds", "0"], "--max-seconds"),
+        (["a", "--include", " "], "should not be blank"),
     ],
 )
 def test_wrong_usage_exits_2(winnow, tmp_path, arguments, cause):

@@ -1,3 +1,5 @@
+import traceback
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -34,6 +36,9 @@ def home(tmp_path):
         (SHOP + SHOP.replace("shop]", "Shop]"), "should differ in more than case"),
         ('[sites."a.b"]', 'sites."a.b".source: is required'),
         ('[sites.shop.example]\nsource = "x"', "a name with dots needs quotes"),
+        (SHOP + 'render = "yes"', "sites.shop.render: should be 'auto', 'always' or 'never'"),
+        (SHOP + 'follow = "a["', "sites.shop.follow: .* is not valid"),
+        (SHOP + 'include = "/p/*"', "sites.shop.include: should be a list"),
         ('sites = ["x"]', "sites: should be a table"),
     ],
 )
@@ -41,6 +46,54 @@ def test_a_mistake_names_the_key_and_what_was_expected(home, text, message):
     settings_file(home).write_text(text)
     with pytest.raises(SettingsError, match=message):
         load_settings(home)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SHOP + 'headers = { X-Key = "hunter2 }',
+        SHOP + 'headers = "X-Key: hunter2"',
+        SHOP + 'headers = { "X-Key: hunter2" = "" }',
+        SHOP + 'headers = { "X-Key: hunter2" = 1 }',
+        SHOP + 'cookies = { id = ["hunter2"] }',
+        SHOP + "[sites.shop.cookies]\nsource = hunter2",
+        SHOP + "X-Key = hunter2",
+        SHOP + "proxy = http://me:hunter2@proxy.example",
+        SHOP + 'proxy = ["hunter2"]',
+        SHOP + 'listings = ["https://me:hunter2@shop.example/"]',
+        '[sites.shop]\nsource = "https://me:hunter2/x@shop.example/"',
+        '[[sites.shop]]\ncookies = { id = "hunter2" }',
+    ],
+)
+def test_a_mistake_never_shows_a_secret(home, text):
+    settings_file(home).write_text(text)
+    with pytest.raises(SettingsError) as raised:
+        load_settings(home)
+    assert "hunter2" not in "".join(traceback.format_exception(raised.value))
+
+
+@pytest.mark.parametrize(
+    ("line", "value", "message"),
+    [
+        ('headers.X-Key = "${KEY}"', "", "headers.X-Key needs the environment variable KEY"),
+        ('cookies.id = "${KEY}"', "hunter2\nx", "cookies.id has a line break"),
+        ('proxy = "${KEY}"', "http://me:hunter2/@proxy.example", "proxy should be http://"),
+    ],
+)
+def test_an_unusable_secret_is_named_but_not_shown(home, monkeypatch, line, value, message):
+    monkeypatch.setenv("KEY", value)
+    settings_file(home).write_text(SHOP + line)
+    with pytest.raises(InputError, match=message) as raised:
+        load_settings(home).sites["shop"].crawl_options()
+    assert "hunter2" not in "".join(traceback.format_exception(raised.value))
+
+
+def test_an_address_with_a_password_is_refused_and_not_remembered(home):
+    with pytest.raises(InputError, match="Authorization header") as raised:
+        remember_source(home, "https://me:hunter2@shop.example/")
+    assert "hunter2" not in str(raised.value)
+    assert remember_source(home, "https://shop.example:8443/@me") == "shop.example_8443"
+    assert len(load_settings(home).sites) == 1
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from warehouse import page_store
 from warehouse.home import Home
+from warehouse.page_recall import PageRecall
 from warehouse.page_store import FetchRecord, PageReader, PageWriter, StoredPage
 from warehouse.site_store import SiteStore, Snapshot
 
@@ -23,7 +24,7 @@ def harvest(store, fetches, keep_earlier=True):
     with PageWriter(store, harvest_id) as writer:
         for fetch in fetches:
             writer.add(fetch)
-    index = page_store.index_pages(store, harvest_id, keep_earlier)
+    index = page_store.index_pages(store, [harvest_id], keep_earlier, gone_error="not found")
     store.set_latest(Snapshot(files={"pages": [store.save_frame("pages", index)]}))
     store.finish_harvest("complete", None)
     return pickle.loads(pickle.dumps(PageReader.of(store)))
@@ -56,6 +57,18 @@ def test_only_the_pages_asked_for_are_read(store):
     assert list(reader.read([])) == []
 
 
+def test_fetches_and_single_pages_are_recalled_across_blocks_and_files(store, monkeypatch):
+    monkeypatch.setattr(page_store, "BATCH_FETCHES", 40)
+    fetches = [fetched(f"p{n * 37 % 100}", b"\xff%d" % (n % 90)) for n in range(100)]
+    fetches.insert(50, FetchRecord("slow", NOW, error="timed out"))
+    harvest(store, fetches)
+    recall = PageRecall(store)
+    assert [(f.url, f.error, f.page) for f in recall.fetches([1])] == [
+        (f.url, f.error, f.page) for f in fetches
+    ]
+    assert [recall.page(fetch.url) for fetch in fetches] == [fetch.page for fetch in fetches]
+
+
 def test_unchanged_bodies_are_not_stored_again(store):
     harvest(store, [fetched("a"), fetched("b")])
     before = list((store.folder / "bodies").iterdir())
@@ -65,12 +78,13 @@ def test_unchanged_bodies_are_not_stored_again(store):
 
 
 def test_a_page_stays_until_its_own_url_says_it_is_gone(store):
-    harvest(store, map(fetched, ["unvisited", "busy", "gone", "moved"]))
+    harvest(store, map(fetched, ["unvisited", "busy", "gone", "false", "moved"]))
     reader = harvest(
         store,
         [
             FetchRecord("busy", NOW, 503),
             FetchRecord("gone", NOW, 404),
+            FetchRecord("false", NOW, 200, "not found, says its heading"),
             FetchRecord("moved", NOW, 301, redirects_to="new"),
             fetched("new"),
         ],

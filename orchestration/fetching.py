@@ -1,0 +1,118 @@
+"""Reading a site's source into its store, going on from a crawl that was interrupted."""
+
+from __future__ import annotations
+
+import hashlib
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import chain, islice
+from pathlib import Path
+
+from extractors.false_pages import NOT_FOUND
+from extractors.sources import Reading, Source, read_source
+from orchestration.progress import Progress
+from orchestration.read_ahead import read_ahead
+from orchestration.settings import SiteSettings
+from orchestration.stored_pages import StoredMemory, to_record
+from orchestration.turns import Turns
+from warehouse.page_recall import PageRecall
+from warehouse.page_store import PageWriter, index_pages, read_fetches
+from warehouse.site_store import OpenCrawl, SiteStore, Snapshot, utc_now
+
+# These bound what a kill can lose.
+COMMIT_FETCHES = 100
+COMMIT_SECONDS = 30
+RESUMABLE_FOR = timedelta(days=3)
+
+# With another value for one of these, it is another crawl.
+_SCOPE = {"max_depth", "include", "exclude", "listings", "follow", "next_page", "render"}
+
+
+@dataclass
+class Fetching:
+    """The `pages` stage of one harvest."""
+
+    store: SiteStore
+    settings: SiteSettings
+    progress: Progress
+    turns: Turns
+
+    def store_pages(self, source: Source) -> None:
+        store, harvest_id = self.store, self.store.ongoing_harvest().harvest_id
+        is_live = source.kind in ("url", "url_list")
+        options = self.settings.crawl_options(with_secrets=is_live)
+        crawl = self._open_crawl(source, harvest_id) if is_live else None
+        store.set_open_crawl(crawl)
+        if crawl:
+            memory = StoredMemory(PageRecall(store), crawl.harvest_ids[:-1])
+            reading = read_source(source, options, memory)
+            with self.turns.stepping_aside():
+                self._store_crawl(reading, harvest_id)
+        else:
+            reading = read_source(source, options)
+            self._store_files(reading, harvest_id)
+
+        # A file that was read to its end is the whole site. A crawl can miss pages that remain.
+        is_same_source = source.location == store.pointer.latest.source
+        keep_earlier = bool(reading.cut_short) or (is_live and is_same_source)
+        harvest_ids = crawl.harvest_ids if crawl else [harvest_id]
+        index = index_pages(store, harvest_ids, keep_earlier, gone_error=NOT_FOUND)
+        files = {
+            "pages": [store.save_frame("pages", index)],
+            "bodies": index["body_file"].unique().sort().to_list(),
+        }
+        store.set_latest(Snapshot(source=source.location, cut_short=reading.cut_short, files=files))
+        if crawl:
+            store.set_open_crawl(crawl.model_copy(update={"is_indexed": True}))
+
+    def _open_crawl(self, source: Source, harvest_id: int) -> OpenCrawl:
+        scope = hashlib.sha256(self.settings.model_dump_json(include=_SCOPE).encode())
+        scope.update(source.location.encode())
+        if source.kind == "url_list":
+            scope.update(Path(source.location).read_bytes())
+        last = self.store.pointer.open_crawl
+        is_same = last and last.scope == scope.hexdigest()
+        resumed = last.harvest_ids if last and is_same and self._resumes(last.harvest_ids) else []
+        return OpenCrawl(scope=scope.hexdigest(), harvest_ids=[*resumed, harvest_id])
+
+    def _resumes(self, harvest_ids: Sequence[int]) -> bool:
+        fetches = read_fetches(self.store, *harvest_ids)
+        pages = fetches["page_url"].drop_nulls().n_unique()
+        if not pages or utc_now() - fetches["fetched_at"][-1] > RESUMABLE_FOR:
+            return False
+        stored = f"{pages:,} page{'s' * (pages != 1)}"
+        self.progress.note(
+            f"{self.store.site}: resuming an interrupted crawl, with {stored} stored"
+        )
+        return True
+
+    def _store_crawl(self, reading: Reading, harvest_id: int) -> None:
+        with (
+            closing(read_ahead(reading)) as fetches,
+            PageWriter(self.store, harvest_id, COMMIT_FETCHES) as writer,
+            self.progress.task(f"{self.store.site}: crawling") as advance,
+        ):
+            due = time.monotonic() + COMMIT_SECONDS
+            for fetch in fetches:
+                if fetch:
+                    writer.add(to_record(fetch))
+                    advance(1)
+                self.turns.raise_if_stopping()
+                if time.monotonic() >= due:
+                    writer.commit()
+                    due = time.monotonic() + COMMIT_SECONDS
+
+    def _store_files(self, reading: Reading, harvest_id: int) -> None:
+        fetches = iter(reading)
+        first = list(islice(fetches, 1))  # only then is the total known
+        with (
+            PageWriter(self.store, harvest_id) as writer,
+            self.progress.task(f"{self.store.site}: reading", reading.expected) as advance,
+        ):
+            for fetch in chain(first, fetches):
+                writer.add(to_record(fetch))
+                advance(1)
+                self.turns.raise_if_stopping()

@@ -1,0 +1,237 @@
+"""Harvests of live sites: resuming, asking again, several at once, failures and secrets."""
+
+import json
+import signal
+import socket
+import subprocess
+import threading
+from collections import Counter
+from contextlib import ExitStack, suppress
+from datetime import timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import polars as pl
+import pytest
+
+from extractors.sources import resolve_source
+from orchestration import fetching
+from orchestration.lanes import hosts_of, plan_lanes
+from orchestration.progress import Progress
+from orchestration.settings import SiteSettings
+from orchestration.settings.file import settings_file
+from orchestration.turns import Turns
+from warehouse.site_store import SiteStore
+
+FAST = ("--delay", "0", "--render", "never")
+OUTCOMES = "select outcome from harvests where site = ? order by harvest_id"
+PATIENCE = 120
+
+
+class Shop(ThreadingHTTPServer):
+    """`on_product` is told each product asked for, and may give a status to answer with."""
+
+    request_queue_size = 64
+
+    def __init__(self, products):
+        super().__init__(("127.0.0.1", 0), ShopHandler)
+        self.url = f"http://127.0.0.1:{self.server_port}/"
+        self.products = products
+        self.asked = []
+        self.headers_seen = []
+        self.on_product = lambda number: None
+
+
+class ShopHandler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        shop, status, body = self.server, 404, ""
+        shop.headers_seen.append(self.headers)
+        if self.path == "/":
+            cards = (f"<li><a href='/p/{n}'>Tent {n}</a> ${n + 5}.00" for n in range(shop.products))
+            status, body = 200, f"<h1>Tents</h1><ul>{''.join(cards)}</ul>"
+        elif self.path.startswith("/p/"):
+            n = int(self.path[3:])
+            shop.asked.append(n)
+            status = shop.on_product(n) or (304 if self.headers["If-None-Match"] == '"1"' else 200)
+            body = f"""<h1>Tent {n}</h1><p class=price>${n + 5}.00</p><table>
+                <tr><th>Weight<td>{n + 1} kg<tr><th>Model<td>T{n}<tr><th>Poles<td>{n % 7}</table>"""
+        with suppress(ConnectionError):
+            self.send_response(status)
+            self.send_header("Content-Type", "text/html")
+            self.send_header("ETag", '"1"')
+            self.end_headers()
+            self.wfile.write(f"<html><body>{body}".encode() * (status == 200))
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def open_shop():
+    with ExitStack() as stack:
+
+        def start(products):
+            shop = stack.enter_context(Shop(products))
+            threading.Thread(target=shop.serve_forever, args=[0.02], daemon=True).start()
+            stack.callback(shop.shutdown)
+            return shop
+
+        yield start
+
+
+def stall(shop, after, released):
+    """Gives an event that is set once the shop, so many requests from now, stops answering."""
+    stalled, limit = threading.Event(), len(shop.asked) + after
+
+    def on_product(_):
+        if len(shop.asked) > limit:
+            stalled.set()
+            released.wait(PATIENCE)
+
+    shop.on_product = on_product
+    return stalled
+
+
+def interrupt(command, ending, shops, after):
+    """Runs the command until every shop has stalled, ends it, and gives what it said."""
+    released = threading.Event()
+    stalls = [stall(shop, after, released) for shop in shops]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as harvest:
+        while harvest.poll() is None and not all(stalled.wait(0.05) for stalled in stalls):
+            pass
+        harvest.send_signal(ending)
+        said = harvest.stderr.read()
+    released.set()
+    assert harvest.returncode == (130 if ending == signal.SIGINT else -ending), said
+    return said
+
+
+def test_a_crawl_resumes_after_kill_and_ctrl_c(home, winnow, winnow_program, query, open_shop):
+    shop = open_shop(520)
+    arguments = ["harvest", shop.url, "--site", "s", "--workers", "1", *FAST]
+    command = [winnow_program, *arguments, "--home", home.root]
+    assert interrupt(command, signal.SIGKILL, [shop], after=290) == ""
+    resuming, ending = interrupt(command, signal.SIGINT, [shop], after=120).splitlines()
+    assert resuming.startswith("s: resuming an interrupted crawl")
+    assert ending == "Interrupted. Published data is intact."
+    assert "resuming" in winnow(*arguments, home=home).stderr
+
+    assert len(shop.asked) - shop.products <= 200
+    assert query(home, OUTCOMES, "s") == [("failed",), ("failed",), ("complete",)]
+    assert query(home, "select count(*) from objects") == [(shop.products,)]
+
+
+def test_sites_are_crawled_at_once_and_ctrl_c_stops_them_all(
+    home, winnow, winnow_program, query, open_shop
+):
+    shops = [open_shop(40), open_shop(40)]
+    arguments = ["harvest", *(shop.url for shop in shops), *FAST]
+    # Both can only stall at once if their requests overlap.
+    said = interrupt([winnow_program, *arguments, "--home", home.root], signal.SIGINT, shops, 25)
+    assert said == "Interrupted. Published data is intact.\n"
+    assert winnow(*arguments, home=home).stderr.count("resuming") == 2
+    assert (
+        query(home, "select message from harvests where harvest_id = 1") == [("interrupted",)] * 2
+    )
+    assert query(home, "select count(*) from objects group by site") == [(40,), (40,)]
+
+
+def test_sites_that_share_a_host_share_a_lane(tmp_path):
+    (tmp_path / "both.txt").write_text("https://a.example/1\nhttps://b.example/1\n")
+    sources = {
+        "a": "https://www.a.example/",
+        "saved": str(tmp_path),
+        "b": "http://b.example/shoes",
+        "c": "https://c.example/",
+        "both": str(tmp_path / "both.txt"),
+        "missing": str(tmp_path / "missing.warc"),
+    }
+    lanes = plan_lanes({site: hosts_of(source) for site, source in sources.items()})
+    assert sorted(lanes) == [["a", "b", "both"], ["c"], ["saved", "missing"]]
+
+
+@pytest.mark.parametrize("change", [None, "scope", "age", "published"])
+def test_only_the_same_recent_unpublished_crawl_is_resumed(home, open_shop, monkeypatch, change):
+    shop = open_shop(5)
+
+    def crawl(**scope):
+        settings = SiteSettings(source=shop.url, delay=0.0, render="never", **scope)
+        store.close_abandoned_harvest()
+        fetching.Fetching(store, settings, Progress(), Turns()).store_pages(
+            resolve_source(shop.url)
+        )
+
+    with SiteStore(home, "s").writing() as store:
+        crawl()
+        if change == "age":
+            monkeypatch.setattr(fetching, "RESUMABLE_FOR", timedelta(0))
+        if change == "published":
+            store.finish_harvest("complete", None, store.pointer.latest)
+        crawl(exclude=["/blog/*"] if change == "scope" else [])
+        assert store.scan("pages").collect().height == 6
+    assert Counter(shop.asked) == dict.fromkeys(range(5), 2 if change else 1)
+
+
+def test_a_second_crawl_keeps_unchanged_pages_and_status_counts_failures(
+    home, winnow, query, open_shop
+):
+    shop = open_shop(30)
+    first = winnow("harvest", shop.url, "--site", "s", "--max-pages", 20, *FAST, home=home)
+    assert "s: partial: stopped at the limit of 20 pages" in first.stderr
+    ((before,),) = query(home, "select max(fetched_at) from pages")
+    known = sorted(shop.asked)[:3]
+    shop.asked.clear()
+
+    def on_product(n):
+        if n == 29 and shop.asked.count(n) == 1:
+            return 500
+        return dict(zip(known, (404, 404, 410), strict=True)).get(n)
+
+    shop.on_product = on_product
+    winnow("harvest", "s", *FAST, home=home)
+    assert query(home, "select count(*) from fetches where status = 304") == [(16,)]
+    fresh = "select status, count(*) from pages where fetched_at > ? group by status"
+    assert query(home, fresh, before) == [(200, 28)]
+    assert query(home, "select count(*) from objects") == [(27,)]
+    said = winnow("status", home=home).stdout
+    assert "s: 3 of the URLs gave no page (see fetches): 2 × HTTP 404; 1 × HTTP 410\n" in said
+
+
+def test_secrets_reach_their_site_and_nothing_else(home, winnow, open_shop, monkeypatch, capfd):
+    shop, other, secret = open_shop(12), open_shop(1), "hunter2-hunter2"
+    monkeypatch.setenv("SHOP_SECRET", secret)
+    monkeypatch.delenv("NO_SECRET", raising=False)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        settings_file(home).write_text(
+            f"""[sites.shop]
+            source = "{shop.url}"
+            headers = {{ Authorization = "Bearer ${{SHOP_SECRET}}" }}
+            cookies = {{ id = "{secret}" }}
+            [sites.proxied]
+            source = "{other.url}"
+            proxy = "http://me:${{SHOP_SECRET}}@127.0.0.1:{deaf.getsockname()[1]}"
+            [sites.unset]
+            source = "{other.url}x"
+            cookies.id = "${{NO_SECRET}}"
+            """
+        )
+        result = winnow("harvest", "-v", *FAST, home=home, exit_code=1)
+    said = result.output + "".join(capfd.readouterr())
+    assert "shop: complete" in said
+    assert "proxied: failed" in said
+    assert "unset: failed: cookies.id needs the environment variable NO_SECRET" in said
+    assert "STEP_FAILURE" in said
+    assert secret not in said
+    for path in home.root.rglob("*"):
+        if path.suffix == ".parquet":
+            assert secret not in str(pl.read_parquet(path, glob=False).rows()), path
+        elif path.is_file() and path != settings_file(home):
+            assert secret.encode() not in path.read_bytes(), path
+
+    found = winnow(
+        "extract", f"{shop.url}p/3", f"{other.url}p/0", "--site", "shop", *FAST, home=home
+    )
+    assert {json.loads(line)["title"] for line in found.stdout.splitlines()} == {"Tent 3", "Tent 0"}
+    sent = {(headers["Authorization"], headers["Cookie"]) for headers in shop.headers_seen}
+    assert sent == {(f"Bearer {secret}", f"id={secret}")}
+    assert secret not in "".join(map(str, other.headers_seen))
