@@ -47,7 +47,9 @@ class Fetching:
         crawl = self._open_crawl(source, harvest_id) if is_live else None
         store.set_open_crawl(crawl)
         if crawl:
-            memory = StoredMemory(PageRecall(store), crawl.harvest_ids[:-1])
+            # An unchanged page is not rendered, so one stored under another setting will not do.
+            is_same_render = options.render == store.pointer.latest.render
+            memory = StoredMemory(PageRecall(store), crawl.harvest_ids[:-1], is_same_render)
             reading = read_source(source, options, memory)
             with self.turns.stepping_aside():
                 self._store_crawl(reading, harvest_id)
@@ -64,7 +66,14 @@ class Fetching:
             "pages": [store.save_frame("pages", index)],
             "bodies": index["body_file"].unique().sort().to_list(),
         }
-        store.set_latest(Snapshot(source=source.location, cut_short=reading.cut_short, files=files))
+        store.set_latest(
+            Snapshot(
+                source=source.location,
+                render=options.render,
+                cut_short=reading.cut_short,
+                files=files,
+            )
+        )
         if crawl:
             store.set_open_crawl(crawl.model_copy(update={"is_indexed": True}))
 

@@ -31,12 +31,13 @@ class StoredMemory(CrawlMemory):
 
     recall: PageRecall
     resumed: Sequence[int]
+    can_reuse_pages: bool
 
     def interrupted(self) -> Iterable[Fetch]:
         return map(_to_fetch, self.recall.fetches(self.resumed)) if self.resumed else ()
 
     def validators(self, url: str) -> tuple[str | None, str | None]:
-        return self.recall.validators(url)
+        return self.recall.validators(url) if self.can_reuse_pages else (None, None)
 
     def page(self, url: str) -> Page | None:
         page = self.recall.page(url)

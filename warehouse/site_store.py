@@ -45,6 +45,7 @@ class Snapshot(BaseModel):
     """`files` lists each output's files, relative to the site's folder."""
 
     source: str | None = None
+    render: str | None = None
     cut_short: str | None = None
     files: dict[str, list[str]] = {}
 

@@ -78,6 +78,13 @@ def open_shop():
         yield start
 
 
+def crawl_into(store, shop, **scope):
+    """Runs the `pages` stage alone, as a harvest that then stops would."""
+    settings = SiteSettings(source=shop.url, delay=0.0, render="never", **scope)
+    store.close_abandoned_harvest()
+    fetching.Fetching(store, settings, Progress(), Turns()).store_pages(resolve_source(shop.url))
+
+
 def stall(shop, after, released):
     """Gives an event that is set once the shop, so many requests from now, stops answering."""
     stalled, limit = threading.Event(), len(shop.asked) + after
@@ -152,23 +159,26 @@ def test_sites_that_share_a_host_share_a_lane(tmp_path):
 @pytest.mark.parametrize("change", [None, "scope", "age", "published"])
 def test_only_the_same_recent_unpublished_crawl_is_resumed(home, open_shop, monkeypatch, change):
     shop = open_shop(5)
-
-    def crawl(**scope):
-        settings = SiteSettings(source=shop.url, delay=0.0, render="never", **scope)
-        store.close_abandoned_harvest()
-        fetching.Fetching(store, settings, Progress(), Turns()).store_pages(
-            resolve_source(shop.url)
-        )
-
     with SiteStore(home, "s").writing() as store:
-        crawl()
+        crawl_into(store, shop)
         if change == "age":
             monkeypatch.setattr(fetching, "RESUMABLE_FOR", timedelta(0))
         if change == "published":
             store.finish_harvest("complete", None, store.pointer.latest)
-        crawl(exclude=["/blog/*"] if change == "scope" else [])
+        crawl_into(store, shop, exclude=["/blog/*"] if change == "scope" else [])
         assert store.scan("pages").collect().height == 6
     assert Counter(shop.asked) == dict.fromkeys(range(5), 2 if change else 1)
+
+
+def test_pages_stored_under_another_render_setting_are_downloaded_again(home, open_shop):
+    shop = open_shop(3)
+    with SiteStore(home, "s").writing() as store:
+        crawl_into(store, shop)
+        store.set_latest(store.pointer.latest.model_copy(update={"render": "always"}))
+        store.finish_harvest("complete", None, store.pointer.latest)
+        crawl_into(store, shop)
+    assert len(shop.asked) == 6
+    assert {headers["If-None-Match"] for headers in shop.headers_seen} == {None}
 
 
 def test_a_second_crawl_keeps_unchanged_pages_and_status_counts_failures(
