@@ -92,6 +92,8 @@ def _weighed(evidence: Evidence, is_picked: bool) -> dict[str, float]:
         weighed[name] = TUNING.signal_weights[name] * max(0.0, share - usual) / (1 - usual)
         if name in _NEED_SIBLINGS and evidence.page_count < TUNING.sibling_pages and not is_picked:
             weighed[name] /= 2
+        if name == "prose":
+            weighed[name] *= 1 - evidence.signals["priced"]  # a product may be described at length
         if name in _FROM_CARDS and evidence.signals["priced"] < 0.5:
             # Categories are linked from cards too, and cards lie in them.
             weighed[name] *= 1 - evidence.signals["lists"] / 2

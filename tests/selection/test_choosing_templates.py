@@ -170,3 +170,11 @@ def test_a_median_in_a_tile_is_no_price():
 
     records = extract_records(PageList(map(area, range(4))), Options(workers=1))
     assert [record["price"] for record in records] == [None] * 4
+
+
+def test_a_long_description_does_not_unmake_a_priced_object():
+    described = [
+        Page(p.url, p.body.replace(b"</table>", f"</table>{prose(1)}".encode()))
+        for p in map(thing, range(9))
+    ]
+    assert object_paths([page("/", "Home", "<h1>Home</h1>"), *described]) == things(9)

@@ -17,7 +17,7 @@ from extractors.sources import CrawlOptions, options, read_source, resolve_sourc
 from extractors.sources.crawl import guard
 from extractors.sources.crawl.client import Client
 from extractors.sources.crawl.rendering import Rendering, choosing
-from extractors.sources.crawl.rendering.content import has_scripts, is_shell
+from extractors.sources.crawl.rendering.content import Content, has_scripts, is_shell
 
 SHELL = '<!doctype html><title>Shop</title><div id="root"></div><script src="/app.js"></script>'
 TEXT = "<p>" + "A tent for two that stands up to the wind. " * 20
@@ -199,3 +199,12 @@ def test_the_browser_reaches_only_what_the_client_may(serve, monkeypatch, is_pub
             private.accept()
         with pytest.raises(BlockingIOError):
             private_udp.recv(1, socket.MSG_DONTWAIT)
+
+
+def test_a_calculator_beside_a_printed_price_is_no_reason_to_render():
+    def content(price, more=""):
+        body = f'<body><h1>Cottage</h1><p class="price">{price}</p><p>{"Roomy. " * 20}</p>{more}'
+        return Content.of(Page("http://127.0.0.1/", body.encode()))
+
+    assert not content("$450,000", "<p>Estimated payment: $2,100</p>").adds_to(content("$450,000"))
+    assert content("$450,000").adds_to(content(""))

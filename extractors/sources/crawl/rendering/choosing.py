@@ -83,7 +83,8 @@ class Rendering:
         if (browser := self._started_browser()) is None:
             self.shells += is_empty
             self._shell_cause = self._obstacle
-            return fetch
+            # With no validators, a later crawl that can render it gets the shell again.
+            return replace(fetch, etag=None, last_modified=None) if is_empty else fetch
         try:
             rendered = self._client.submit(browser.render(page, may_request)).result()
         except RenderFailed as failure:

@@ -5,8 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from extractors.auto.evidence import PLAIN_PRICE
+from extractors.auto.observation import observe
+from extractors.auto.voting import best
 from extractors.document import parse
 from extractors.document.links import links
+from extractors.document.outline import Outline
 from extractors.document.text import text_of
 from extractors.page import Page
 from extractors.sources.addresses import site_of
@@ -31,6 +35,7 @@ _MANY_LINKS = 3
 class Content:
     characters: int
     prices: frozenset[str]
+    own_price: str | None
     links: frozenset[str]
 
     @classmethod
@@ -41,12 +46,15 @@ class Content:
         text = text_of(document.root)
         # An empty basket's total is no price.
         numbers = (re.sub(r"\D", "", money.digits).strip("0") for money in find_money(text))
-        return cls(len(text), frozenset(filter(None, numbers)), own_links)
+        prices = frozenset(filter(None, numbers))
+        own = best(observe(Outline(document, ())).amounts, {}, PLAIN_PRICE) if prices else None
+        return cls(len(text), prices, own.text if own else None, own_links)
 
     def adds_to(self, raw: Content) -> bool:
         """Whether prices, much text or many links appear. A cookie notice is too little."""
         new_text, new_links = self.characters - raw.characters, len(self.links - raw.links)
-        if self.prices - raw.prices:
+        # Beside a price that was there already, a new amount is a loan calculator's or the like.
+        if self.prices - raw.prices and (raw.own_price is None or raw.own_price != self.own_price):
             return True
         if raw.characters < _SHELL_CHARACTERS:
             return new_text > raw.characters or new_links > 0
