@@ -71,8 +71,7 @@ def survey_site(runner: PageRunner, options: Options) -> Survey:
     survey = Survey()
     found: list[tuple[list[str], Choice]] = []
     for domain in examine_domains(runner, options):
-        choices = choose_templates(domain.evidence, domain.is_picked)
-        found += zip(domain.clusters, choices, strict=True)
+        found += zip(domain.clusters, choose(domain, options.selector), strict=True)
         survey.glances |= domain.grouping.glances
         survey.names[domain.name] = sorted(domain.grouping.names)
     found.sort(key=lambda entry: (-len(entry[0]), entry[0][0]))
@@ -81,9 +80,19 @@ def survey_site(runner: PageRunner, options: Options) -> Survey:
     return survey
 
 
+def choose(domain: Domain, selector: str) -> list[Choice]:
+    if selector == "auto":
+        return choose_templates(domain.evidence, domain.is_picked)
+    # The thesis's rule. It does not weigh anything, so it has no doubts.
+    largest = Choice(True, 1.0, "Objects: it is the largest cluster.")
+    smaller = Choice(False, 1.0, "Not objects: it is not the largest cluster.")
+    return [largest, *[smaller] * (len(domain.clusters) - 1)]
+
+
 def examine_domains(runner: PageRunner, options: Options) -> Iterator[Domain]:
+    clusterer = partial(CLUSTERERS[options.clusterer], *filter(None, [options.clusterer_variant]))
     for name, urls in by_domain(runner.pages.urls).items():
-        grouping = group_pages(runner, urls, CLUSTERERS[options.clusterer])
+        grouping = group_pages(runner, urls, clusterer)
         clusters = sorted(grouping.clusters, key=lambda cluster: (-len(cluster), cluster[0]))
         samples = _observe_samples(PageRunner(runner.pages, runner.workers), clusters, grouping)
         evidence = gather_evidence(clusters, samples, grouping.glances)

@@ -83,7 +83,10 @@ class SiteHarvest:
         Fetching(self.store, self.settings, self.progress, self.turns).store_pages(source)
 
     def make_gold(self) -> None:
-        self._add_outputs(None, gold=[self.store.save_frame("gold", self._gold())])
+        gold = self._gold()
+        if self.options.train:  # no figure may be on a method's own training pages
+            gold = gold.join(read_gold(self.options.train), "url", "anti", maintain_order="left")
+        self._add_outputs(None, gold=[self.store.save_frame("gold", gold)])
 
     def find_templates(self) -> None:
         pages = self._pages()

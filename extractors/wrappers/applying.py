@@ -16,6 +16,7 @@ from extractors.document import Document
 from extractors.document.outline import Outline, xpath_of
 from extractors.document.text import squash
 from extractors.false_pages import false_page
+from extractors.methods.base import Extractor
 from extractors.sampling import digest, domain_of
 from extractors.values.dates import read_date
 from extractors.values.quantities import read_quantity
@@ -28,6 +29,7 @@ from extractors.wrappers.correcting import (
     read_added,
 )
 from extractors.wrappers.fields import CORE_COLUMNS, field_key
+from extractors.wrappers.published import load_method, replace_printed_pairs
 from extractors.wrappers.wrapper import Conventions, Rules, Wrapper
 
 # The share of a template's landmarks that a page must have to be of that template.
@@ -67,18 +69,25 @@ class Applier:
         # A label too rare for a column can be dropped as well.
         unknown = (name for name in corrections.drop if not named(wrapper.fields, name))
         self._dropped_labels = {squash(name) for name in unknown if name not in CORE_COLUMNS}
+        # Loaded where they are used, so that workers are sent plain data.
+        self._methods: dict[str, Extractor] = {}
         self._names = {domain: frozenset(rules.names) for domain, rules in wrapper.domains.items()}
 
     def __call__(self, document: Document) -> Applied:
         rules = self._wrapper.rules_for(document.url)
         if rules is None:
             return Applied(None, "the wrapper has no rules for this page's domain")
-        names = self._names.get(domain_of(document.url)) or next(iter(self._names.values()))
+        domain = domain_of(document.url)
+        names = self._names.get(domain) or next(iter(self._names.values()))
         outline = Outline(document, names)
         page = observe(outline, rules.title.keys() | rules.price.keys())
         reading = read_object(page, rules)
         if refusal := self._refusal(page, reading, rules):
             return Applied(None, refusal)
+        if rules.method:
+            if domain not in self._methods:
+                self._methods[domain] = load_method(rules.method)
+            replace_printed_pairs(reading, self._methods[domain], document)
         add_fields(reading, read_added(document, self._corrections.add), rules.conventions)
         for name in self._dropped_core:
             reading.core.pop(name, None)

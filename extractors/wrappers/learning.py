@@ -12,10 +12,19 @@ from extractors.auto.reading import Reading, read_object
 from extractors.corrections import AddedField, Corrections, find_page
 from extractors.document import Document
 from extractors.document.outline import Outline
+from extractors.methods.base import Extractor
+from extractors.options import Options
+from extractors.page import PageSet
 from extractors.parallel import PageRunner
 from extractors.sampling import domain_of, sample
 from extractors.wrappers.correcting import Added, add_fields, read_added
 from extractors.wrappers.fields import core_fields, learn_fields
+from extractors.wrappers.published import (
+    learn_method,
+    load_method,
+    replace_printed_pairs,
+    training_documents,
+)
 from extractors.wrappers.wrapper import Conventions, Rules, Wrapper
 
 OBJECT_PAGES = 200
@@ -29,8 +38,12 @@ def learn(
     verdicts: Iterable[tuple[str, str, bool]],
     names: Mapping[str, Sequence[str]],
     corrections: Corrections,
+    options: Options | None = None,
 ) -> Wrapper:
-    """`verdicts` has each page's URL, template and whether it shows an object."""
+    """`verdicts` has each page's URL, template and whether it shows an object.
+
+    `options` may name a published extractor.
+    """
     objects: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     others: dict[str, list[str]] = defaultdict(list)
     for url, template_id, is_object in sorted(verdicts):
@@ -54,13 +67,26 @@ def learn(
         for urls, pages in zip(templates.values(), observed, strict=True):
             if any(find_page(example, urls) for example in corrections.pin_examples):
                 _admit(pages, rules)
-        for page in (page for template in observed for page in template):
-            reading = read_object(page, rules)
-            add_fields(reading, seen[page.url][1], rules.conventions)
+        read = {page.url: read_object(page, rules) for pages in observed for page in pages}
+        if options and options.extractor != "auto":
+            chosen = [url for urls in templates.values() for url in urls]
+            rules.method = learn_method(runner.pages, chosen, options)
+            read = _read_by_method(runner.pages, read, load_method(rules.method))
+        for url, reading in read.items():
+            add_fields(reading, seen[url][1], rules.conventions)
             readings.append((reading, rules.conventions))
     wrapper.fields = learn_fields(readings)
     wrapper.core = core_fields([reading for reading, _ in readings])
     return wrapper
+
+
+def _read_by_method(
+    pages: PageSet, read: dict[str, Reading], extractor: Extractor
+) -> dict[str, Reading]:
+    documents = training_documents(pages, list(read))
+    for document in documents:
+        replace_printed_pairs(read[document.url], extractor, document)
+    return {document.url: read[document.url] for document in documents}
 
 
 def _admit(pinned: Sequence[Observation], rules: Rules) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import asdict, dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from extractors.auto.inferred_rules import InferredRules
 from extractors.auto.pair_rules import PairRules
@@ -29,6 +29,15 @@ class Conventions:
 
 
 @dataclass
+class LearnedMethod:
+    """A published method, with whatever it learned."""
+
+    name: str
+    variant: str | None
+    learned: dict[str, Any]
+
+
+@dataclass
 class Rules:
     """What was learned of one domain. `title` to `image` give slots a weight.
 
@@ -49,6 +58,7 @@ class Rules:
     contacts: list[str] = field(default_factory=list)
     pairs: PairRules = field(default_factory=PairRules)
     inferred: InferredRules = field(default_factory=lambda: InferredRules([], []))
+    method: LearnedMethod | None = None
     usual: list[str] = field(default_factory=list)
     landmarks: list[list[str]] = field(default_factory=list)
     names: list[str] = field(default_factory=list)

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     "A URL is then one page, unless --max-pages is given.",
 )
 @options.crawl_options
+@options.method_options
 @options.workers_option
 @options.home_option
 def extract(
@@ -52,6 +53,10 @@ def extract(
     from extractors.pipeline import extract_records
     from extractors.sources import spool
 
+    given = {key: choices.pop(key) for key in ("clusterer", "selector", "extractor", "train")}
+    methods = {key: value for key, value in given.items() if value is not None}
+    if methods and site is not None:
+        raise click.UsageError("--site applies a stored wrapper, so no method can be chosen.")
     wrapper, settings, corrections = None, None, Corrections()
     if site is not None:
         from orchestration.settings import load_settings
@@ -59,7 +64,7 @@ def extract(
         wrapper = _stored_wrapper(Home.at(home_path), site)
         settings = load_settings(Home.at(home_path)).sites.get(site)
         corrections = _corrections(settings, site, wrapper)
-    extraction = Options(workers, corrections=corrections)
+    extraction = Options.of(workers, corrections, **methods)
     progress = _progress()
     failures: list[str] = []
 
@@ -107,7 +112,8 @@ def _read(
                 is_one_page = is_lookup and source.kind == "url"
                 reading = read_source(source, replace(crawl, max_pages=1) if is_one_page else crawl)
                 for fetch in reading:
-                    if fetch.error or (fetch.status or 0) >= 400:
+                    is_optional = fetch.url.endswith(("/robots.txt", "/sitemap.xml"))
+                    if fetch.error or ((fetch.status or 0) >= 400 and not is_optional):
                         failed.add(fetch.url)
                     else:
                         failed.discard(fetch.url)

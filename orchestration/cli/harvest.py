@@ -24,6 +24,7 @@ from warehouse.home import Home
     help="Right answers to score against; remembered.  [default: NAME.gold.csv beside the source]",
 )
 @options.crawl_options
+@options.method_options
 @options.workers_option
 @click.option("--no-crawl", is_flag=True, help="Extract again from the stored pages.")
 @options.home_option

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from extractors.errors import InputError
 from warehouse.home import DEFAULT_HOME, HOME_VARIABLE
 
 
@@ -91,5 +92,35 @@ verbose_option = click.option(
 def crawl_options(command: Callable[..., None]) -> Callable[..., None]:
     """Each is named as its setting, and is None unless it is given."""
     for option in reversed(_CRAWL_OPTIONS):
+        command = option(command)
+    return command
+
+
+def _known_method(_context: click.Context, option: click.Parameter, text: str | None) -> str | None:
+    if text is not None:
+        from extractors.options import split_method  # brings in lxml
+
+        try:
+            split_method(option.name or "", text)
+        except InputError as error:
+            raise click.BadParameter(f"{error}.") from error
+    return text
+
+
+def method_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Each is named as its setting, and is None unless it is given."""
+    command = click.option(
+        "--train",
+        type=click.Path(exists=True, dir_okay=False, resolve_path=True),
+        metavar="FILE",
+        help="Gold for a supervised extractor to learn from.",
+    )(command)
+    for name, job in (
+        ("extractor", "find the pairs"),
+        ("selector", "choose the object templates"),
+        ("clusterer", "group pages by template"),
+    ):
+        summary = f"How to {job}.  [default: auto]"
+        option = click.option(f"--{name}", callback=_known_method, metavar="NAME", help=summary)
         command = option(command)
     return command

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 import dagster as dg
 from pydantic import Field
 
-from extractors.options import Options
 from orchestration.defs.partitions import PARTITION_TAG
 from orchestration.failures import SettingsError
 from orchestration.settings import load_settings
@@ -28,6 +27,10 @@ class HarvestConfig(dg.Config):
         pattern="^(auto|always|never)$",
         description="When to run the pages' scripts: auto, always or never.",
     )
+    clusterer: str | None = Field(None, description="How to group pages by template.")
+    selector: str | None = Field(None, description="How to choose the object templates.")
+    extractor: str | None = Field(None, description="How to find the pairs.")
+    train: str | None = Field(None, description="Gold for a supervised extractor to learn from.")
     workers: int | None = Field(None, description="Processes to extract with.")
     no_crawl: bool = Field(False, description="Use the stored pages only.")
 
@@ -46,11 +49,7 @@ def site_harvest(context: dg.InitResourceContext) -> Iterator[SiteHarvest]:
         raise SettingsError(f"the settings list no site named {site!r}")
     chosen = config.model_dump(exclude={"workers", "no_crawl"}, exclude_none=True)
     site_settings = settings.sites[site].model_copy(update=chosen)
-    options = Options(
-        config.workers or settings.workers,
-        site_settings.clusterer,
-        site_settings.corrections.parsed(),
-    )
+    options = site_settings.extraction_options(config.workers or settings.workers)
     waiting = f"{site}: waiting for another harvest of this site to end"
     store, turns = SiteStore(home, site), context.resources.turns
     with ExitStack() as held:

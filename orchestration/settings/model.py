@@ -22,6 +22,7 @@ from extractors.corrections import AddedField, Corrections
 from extractors.document.text import squash
 from extractors.errors import InputError
 from extractors.gold import GoldScraper, PairXPaths
+from extractors.options import Options, split_method
 from extractors.selectors import Selector
 from extractors.sources.credentials import LOGIN_ADVICE, has_login
 from extractors.sources.options import CrawlOptions, Render
@@ -213,6 +214,9 @@ class SiteSettings(_Table):
     cookies: SecretTable = Field(default={}, repr=False)
     proxy: str | None = Field(default=None, repr=False)
     clusterer: str = "auto"
+    selector: str = "auto"
+    extractor: str = "auto"
+    train: Location | None = None
     gold: Location | None = None
     gold_scraper: GoldScraperSettings | None = None
     corrections: CorrectionSettings = CorrectionSettings()
@@ -241,14 +245,18 @@ class SiteSettings(_Table):
             proxy=reveal_proxy(self.proxy) if self.proxy else None,
         )
 
-    @field_validator("clusterer")
-    @classmethod
-    def _known_clusterer(cls, name: str) -> str:
-        from extractors.clustering import CLUSTERERS  # slow to import, and seldom needed
+    def extraction_options(self, workers: int | None) -> Options:
+        methods = self.clusterer, self.selector, self.extractor
+        return Options.of(workers, self.corrections.parsed(), *methods, self.train)
 
-        if name not in CLUSTERERS:
-            raise ValueError(f"should be one of {', '.join(CLUSTERERS)}, not {name!r}")
-        return name
+    @field_validator("clusterer", "selector", "extractor")
+    @classmethod
+    def _known_method(cls, text: str, info: ValidationInfo) -> str:
+        try:
+            split_method(info.field_name or "", text)
+        except InputError as error:
+            raise ValueError(str(error)) from error
+        return text
 
 
 class Settings(_Table):
