@@ -51,7 +51,7 @@ def _write_json_lines(db: DuckDBPyConnection, query: str, path: Path) -> None:
 
 def _write_csv(db: DuckDBPyConnection, query: str, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(map(_defuse, row) for row in _sheet_rows(db, query))
+        csv.writer(file).writerows(map(defuse, row) for row in _sheet_rows(db, query))
 
 
 def _write_xlsx(db: DuckDBPyConnection, query: str, path: Path) -> None:
@@ -78,7 +78,7 @@ def _write_xlsx(db: DuckDBPyConnection, query: str, path: Path) -> None:
             for column, cell in enumerate(row):
                 if isinstance(cell, str):
                     # Not `write`, which takes "{=...}" for a formula whatever the options say.
-                    sheet.write_string(row_number, column, _fit_cell(cell))
+                    sheet.write_string(row_number, column, fit_cell(cell))
                 else:
                     style = moment if isinstance(cell, datetime) else None
                     sheet.write(row_number, column, cell, style)
@@ -93,11 +93,11 @@ def _sheet_rows(db: DuckDBPyConnection, query: str) -> Iterator[list[Any]]:
             yield [LIST_SEPARATOR.join(cell) if isinstance(cell, list) else cell for cell in row]
 
 
-def _defuse(cell: object) -> object:
+def defuse(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
-def _fit_cell(text: str) -> str:
+def fit_cell(text: str) -> str:
     mark = "… [cut: too long for a cell]"
     fits = len(text) <= XLSX_CELL_CHARACTERS
     return text if fits else text[: XLSX_CELL_CHARACTERS - len(mark)] + mark

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from warehouse.audit_store import VERDICT_COLUMNS, verdict_rows
 from warehouse.home import Home
 from warehouse.quoting import literal
 from warehouse.reading import HOME_SQL_VARIABLE
@@ -62,6 +63,7 @@ def create_raw_schema(
             for run in store.harvests()
         ],
     )
+    _create_table(db, "gold_verdicts", VERDICT_COLUMNS, verdict_rows(home))
     bodies = [path for store in stores for path in _files(store, "bodies")]
     paths = [(path.relative_to(home.root).as_posix(),) for path in bodies]
     _create_table(db, "body_files", "path text", paths)

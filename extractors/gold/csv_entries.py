@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from extractors.gold.entries import COLUMNS, REQUIRED_COLUMNS, Entry, LineError, column_name
@@ -19,10 +19,17 @@ _SPACE_AFTER_QUOTE = re.compile(r'(?<!")("(?:"")*) +$')
 
 
 def csv_entries(text: str) -> Iterator[Entry]:
+    return (Entry(line, *cells) for line, cells in csv_rows(text, COLUMNS, REQUIRED_COLUMNS))
+
+
+def csv_rows(
+    text: str, columns: Sequence[str], required: Sequence[str]
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line number, and its cells under `columns`."""
     # The limit is the whole process's, and its default of 128 kB refuses a long description.
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    header_line, delimiter, names = _find_header(text)
-    places = [names.index(name) if name in names else None for name in COLUMNS]
+    header_line, delimiter, names = _find_header(text, columns, required)
+    places = [names.index(name) if name in names else None for name in columns]
     width = max(place for place, name in enumerate(names) if name) + 1
     for line, cells in _records(text, header_line, delimiter):
         if _is_filler(cells) or _repeats_header(cells, names):
@@ -33,25 +40,26 @@ def csv_entries(text: str) -> Iterator[Entry]:
                 f"{len(cells)} cells under {width} headings; quote a value that has {delimiter!r}",
             )
         cells += [""] * (width - len(cells))
-        yield Entry(line, *("" if place is None else cells[place].strip() for place in places))
+        yield line, ["" if place is None else cells[place].strip() for place in places]
 
 
-def _find_header(text: str) -> tuple[int, str, list[str]]:
+def _find_header(
+    text: str, columns: Sequence[str], required: Sequence[str]
+) -> tuple[int, str, list[str]]:
     """The header's line number, its delimiter and its column names."""
-    nearest_line, missing = 1, list(REQUIRED_COLUMNS)
+    nearest_line, missing = 1, list(required)
     for number, line in enumerate(islice(io.StringIO(text), MAX_HEADER_LINE), 1):
         for delimiter in DELIMITERS:
             names = [column_name(cell) for cell in cells_of(line, delimiter)]
-            absent = [name for name in REQUIRED_COLUMNS if name not in names]
+            absent = [name for name in required if name not in names]
             if not absent:
-                if twice := [name for name in COLUMNS if names.count(name) > 1]:
+                if twice := [name for name in columns if names.count(name) > 1]:
                     raise LineError(number, f"two columns are named {twice[0]}")
                 return number, delimiter, names
             if len(absent) < len(missing):
                 nearest_line, missing = number, absent
-    raise LineError(
-        nearest_line, f"expected a header with url, label and value; missing: {', '.join(missing)}"
-    )
+    wanted = f"{', '.join(required[:-1])} and {required[-1]}"
+    raise LineError(nearest_line, f"expected a header with {wanted}; missing: {', '.join(missing)}")
 
 
 def _records(text: str, header_line: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:

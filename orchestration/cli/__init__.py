@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from extractors.errors import InputError
+from orchestration.cli.audit import audit
 from orchestration.cli.demo import demo
 from orchestration.cli.explain import explain
 from orchestration.cli.export import export
@@ -43,7 +44,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[harvest, extract, explain, sql, export, status, ui, demo],
+    commands=[harvest, extract, explain, sql, export, status, audit, ui, demo],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="winnow-harvest")

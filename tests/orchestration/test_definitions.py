@@ -12,6 +12,7 @@ pytestmark = pytest.mark.xdist_group("definitions")
 SITE_ASSETS = {"pages", "gold", "templates", "wrappers", "extractions", "snapshots"}
 MARTS = {"harvests", "fetches", "pages", "page_html", "templates", "objects", "pairs", "fields"}
 MARTS |= {"doubts", "wide_tables", "pair_matches", "page_scores", "site_scores"}
+MARTS |= {"gold_error_rates"}
 
 
 @pytest.fixture(scope="module")

@@ -22,6 +22,8 @@ sources:
       - name: doubts
       - name: observations
       - name: gold
+      - name: gold_verdicts
+        description: A verdict of the gold audit, on a page of any site.
       - name: changed_sites
         description: A site whose rows this build replaces or removes.
       - name: body_files

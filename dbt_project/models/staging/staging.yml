@@ -23,5 +23,7 @@ models:
     description: A sign that a site's result is wrong.
   - name: stg_observations
     description: An object as one fetch showed it. Rows are only ever added.
+  - name: stg_gold_verdicts
+    description: A person's verdict on the gold of one page.
   - name: stg_gold
     description: A right pair, or a page that has none.
