@@ -8,6 +8,7 @@ from ipaddress import ip_address
 import pytest
 
 from extractors.document import parse
+from extractors.document.boxes import box_of
 from extractors.document.links import links
 from extractors.errors import InputError
 from extractors.options import Options
@@ -144,6 +145,16 @@ def test_auto_renders_only_the_patterns_where_it_matters(serve):
         assert "</script>€129" in visit("/tent", waiting=50).page.body.decode()
     ran = [path.removeprefix("/ran/") for path in site.requests if path.startswith("/ran/")]
     assert ran == ["a", "b", "c", "tent"]
+
+
+@in_browser
+def test_elements_with_text_are_stamped_with_their_boxes(serve):
+    style = "position: absolute; left: 30px; width: 200px; height: 40px"
+    site = serve({"/": f'<div id=root></div><h1 style="{style}">Tent</h1><script>{FILL}</script>'})
+    with rendering(site, render="always") as (_, visit):
+        root = parse(visit("/").page).root
+    assert [element.tag for element in root.iter() if box_of(element)] == ["p", "h1"]
+    assert box_of(root.find(".//h1")) == (30, 200, 40)
 
 
 @in_browser

@@ -10,6 +10,7 @@ from functools import partial
 from playwright.async_api import BrowserContext, Error, WebSocketRoute, async_playwright
 from playwright.async_api import Page as Tab
 
+from extractors.document.boxes import BOX_ATTRIBUTE
 from extractors.document.parsing import MAX_PAGE_BYTES
 from extractors.page import Page
 from extractors.sources import options
@@ -42,6 +43,12 @@ _CLOSING_SECONDS = 5.0
 _WIDTH, _HEIGHT = 1280, 4000
 # Unlike `Page.content`, this works while a navigation is being turned down.
 _MARKUP = "'<!DOCTYPE html>' + document.documentElement.outerHTML"
+# All are measured before any is stamped, as each change would have the page laid out again.
+_STAMP_BOXES = """name => [...document.querySelectorAll('body, body :not(script, style, noscript)')]
+    .filter(element => [...element.childNodes].some(n => n.nodeType == 3 && n.data.trim()))
+    .map(element => [element, element.getBoundingClientRect()])
+    .forEach(([element, box]) => element.setAttribute(
+        name, [box.left + scrollX, box.width, box.height].map(Math.round).join(' ')))"""
 
 
 class Browser:
@@ -138,7 +145,8 @@ async def _settled(tab: Tab, traffic: Traffic, url: str) -> Page:
         is_still = page == before and requests == traffic.requests
         if is_still and (traffic.leads_to or not is_shell(page)):
             break
-    return page
+    await tab.evaluate(_STAMP_BOXES, BOX_ATTRIBUTE)
+    return await _snapshot(tab, url)
 
 
 async def _snapshot(tab: Tab, url: str) -> Page:
