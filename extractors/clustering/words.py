@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-import snowballstemmer
+import snowballstemmer  # type: ignore[import-untyped]
 from babel import Locale
 
 from extractors.document import Document
