@@ -19,7 +19,7 @@ _DIGITS = re.compile(r"\d+")
 
 def kind_of(element: Element) -> str:
     """The tag with its first class, less digits. The other attributes tend to hold data."""
-    return _kind(element.tag, element.get("class"))
+    return _kind(str(element.tag), element.get("class"))
 
 
 @lru_cache(maxsize=8192)

@@ -44,6 +44,8 @@ def differences(old: Compressed, new: Compressed, path: Steps = ("html",)) -> It
         return
     if old.texts != new.texts:
         yield (*path, OWN_TEXT)
+    if not old.groups:
+        return
     # A tag that only one page has is in no match, and would only lengthen the search.
     old_steps = [step for step in old.groups if step in new.groups]
     new_steps = [step for step in new.groups if step in old.groups]

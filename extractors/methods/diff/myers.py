@@ -4,24 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+# The cost is quadratic in edits, and a long list in random order would need thousands.
+MAX_EDITS = 64
+
 # For each diagonal of the edit graph, how far along the old sequence it has been reached.
 _Frontier = dict[int, int]
 
 
 def accepted(old: Sequence[object], new: Sequence[object]) -> list[tuple[int, int]]:
-    """The places in both that a shortest script keeps. The rest are deletions and insertions."""
+    """The places in both that a shortest script keeps, or none if it exceeds `MAX_EDITS`."""
     frontiers: list[_Frontier] = [{1: 0}]
-    while True:
-        edits, last = len(frontiers) - 1, frontiers[-1]
+    for edits in range(MAX_EDITS + 1):
         reached: _Frontier = {}
         for diagonal in range(-edits, edits + 1, 2):
-            x, _ = _edit_onto(diagonal, last)
+            x, _ = _edit_onto(diagonal, frontiers[-1])
             while x < len(old) and x - diagonal < len(new) and old[x] == new[x - diagonal]:
                 x += 1
             if x >= len(old) and x - diagonal >= len(new):
                 return _trace_back(frontiers, x, diagonal)
             reached[diagonal] = x
         frontiers.append(reached)
+    return []
 
 
 def _edit_onto(diagonal: int, last: _Frontier) -> tuple[int, int]:

@@ -18,7 +18,7 @@ from extractors.methods.exalg.classes import (
     ordered_part,
 )
 from extractors.methods.exalg.template import Frame, Repeat, Template
-from extractors.methods.exalg.tokens import Span, spelling
+from extractors.methods.exalg.tokens import Span, is_tag, spelling
 
 # A class is large from a start tag and its end tag on, and frequent on this share of the pages.
 MIN_SIZE = 2
@@ -54,7 +54,8 @@ class _Induction:
         return None
 
     def _is_valid(self, members: EquivalenceClass) -> bool:
-        if len(members) < MIN_SIZE:
+        # Words that come and go together with no tag are a common value, such as "In stock".
+        if len(members) < MIN_SIZE or not any(map(is_tag, members)):
             return False
         pages = {bisect_right(self.page_starts, at) for at in next(iter(members.values()))}
         return len(pages) >= self.min_pages and is_ordered(members)

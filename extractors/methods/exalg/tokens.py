@@ -57,5 +57,9 @@ def tokenise(document: Document) -> Stream:
     return Stream(tokens, owners)
 
 
+def is_tag(token: str) -> bool:
+    return " <" in token and token.endswith(">")
+
+
 def spelling(token: str) -> str:
     return token.partition(" ")[2]
