@@ -12,6 +12,9 @@ models:
     staging:
       +schema: staging
       +materialized: view
+      comparison:
+        # A view each would slow every harvest.
+        +materialized: ephemeral
     marts:
       # Staging shows only the sites that changed, so a mart drops their rows and appends the new.
       +materialized: incremental

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import dagster as dg
 
 from orchestration.defs import build_definitions
-from orchestration.defs.jobs import publish_job, store_site_job
+from orchestration.defs.comparison_assets import CompareConfig, trials
+from orchestration.defs.jobs import compare_job, publish_job, store_site_job
 from orchestration.defs.resources import HarvestConfig
 from orchestration.defs.site_assets import SNAPSHOTS
 from orchestration.failures import INTERRUPTIONS
@@ -57,6 +58,17 @@ class Runner:
             result = self._run(publish_job.name, {})
         return RunOutcome("complete") if result.success else _failure(result)
 
+    def compare(self, config: CompareConfig) -> tuple[RunOutcome, dict[str, str]]:
+        """Runs the experiment and publishes it. Also gives why any site was left out."""
+        step = trials.key.to_python_identifier()
+        ops = {step: {"config": config.model_dump(exclude_none=True)}}
+        with quick_sqlite():
+            result = self._run(compare_job.name, {}, ops=ops)
+        if not result.success:
+            return _failure(result), {}
+        (stored,) = result.asset_materializations_for_node(step)
+        return RunOutcome("complete"), cast(dict[str, str], stored.metadata["failures"].value)
+
     def _store(self, site: str, config: HarvestConfig) -> RunOutcome:
         resources = {"harvest": {"config": config.model_dump(exclude_none=True)}}
         result = self._run(store_site_job.name, resources, site)
@@ -67,11 +79,15 @@ class Runner:
         return RunOutcome(str(snapshot.metadata["outcome"].value), str(message or "") or None)
 
     def _run(
-        self, job: str, resources: dict[str, Any], site: str | None = None
+        self,
+        job: str,
+        resources: dict[str, Any],
+        site: str | None = None,
+        ops: dict[str, Any] | None = None,
     ) -> dg.ExecuteInProcessResult:
         loggers = {"console": {"config": {"log_level": self._log_level}}}
         return self._definitions.resolve_job_def(job).execute_in_process(
-            run_config={"resources": resources, "loggers": loggers},
+            run_config={"resources": resources, "loggers": loggers, "ops": ops or {}},
             instance=self._instance,
             partition_key=site,
             raise_on_error=False,

@@ -37,6 +37,19 @@ STORED_TABLES = {
     "observations": "url text, object_id text, observed_at timestamp",
     "gold": "position integer, url text, is_object boolean, label text, value text",
 }
+COMPARISON_TABLES = {
+    "compared_gold": STORED_TABLES["gold"],
+    "test_pages": "url text, weight double",
+    "selections": """selection_id bigint, clusterer text, variant text, selector text,
+        cluster_count bigint, chosen_cluster_count bigint, seconds double, outcome text,
+        message text""",
+    "selected_pages": "selection_id bigint, url text",
+    "trials": """trial_id bigint, selection_id bigint, extractor text, variant text,
+        trained_on text, seconds double, outcome text, message text""",
+    "trial_pages": """trial_id bigint, url text, result_id bigint, is_chosen boolean,
+        is_refused boolean""",
+    "result_pairs": "result_id bigint, position bigint, label text, value text",
+}
 
 
 def create_raw_schema(
@@ -45,7 +58,7 @@ def create_raw_schema(
     """`changed` also names sites that are no longer among `stores`, whose rows must go."""
     db.execute("create schema raw")
     fresh = [store for store in stores if store.site in changed]
-    for table, columns in STORED_TABLES.items():
+    for table, columns in (STORED_TABLES | COMPARISON_TABLES).items():
         files = [path for store in fresh for path in _files(store, table)]
         _create_view(db, table, f"site text, {columns}", files)
 
@@ -76,8 +89,8 @@ def _files(store: SiteStore, table: str) -> list[Path]:
     if table == "fetches":
         finished = range(1, store.pointer.finished_harvests + 1)
         return [path for harvest_id in finished for path in store.fetch_files(harvest_id)]
-    current = store.pointer.current
-    return store.paths(table, current) if table in current.files else []
+    snapshot = store.pointer.comparison if table in COMPARISON_TABLES else store.pointer.current
+    return store.paths(table, snapshot) if table in snapshot.files else []
 
 
 def _create_view(db: DuckDBPyConnection, name: str, columns: str, files: Iterable[Path]) -> None:

@@ -2,7 +2,7 @@
 
 Files never change once written. The pointer holds two snapshots: `latest` has each stage's newest
 output, and `current` is the last one that was complete and passed its checks. Only `current` is
-published.
+published, and beside it `comparison`, the last experiment, which harvests leave alone.
 """
 
 from __future__ import annotations
@@ -68,6 +68,7 @@ class Pointer(BaseModel):
     open_crawl: OpenCrawl | None = None
     latest: Snapshot = Snapshot()
     current: Snapshot = Snapshot()
+    comparison: Snapshot = Snapshot()
 
 
 class SiteStore:
@@ -162,6 +163,9 @@ class SiteStore:
 
     def set_latest(self, snapshot: Snapshot) -> None:
         self._switch(latest=snapshot)
+
+    def set_comparison(self, snapshot: Snapshot) -> None:
+        self._switch(revision=uuid.uuid4().hex, comparison=snapshot)
 
     def set_open_crawl(self, crawl: OpenCrawl | None) -> None:
         self._switch(open_crawl=crawl)

@@ -7,11 +7,13 @@ import click
 
 from extractors.errors import InputError
 from orchestration.cli.audit import audit
+from orchestration.cli.compare import compare
 from orchestration.cli.demo import demo
 from orchestration.cli.explain import explain
 from orchestration.cli.export import export
 from orchestration.cli.extract import extract
 from orchestration.cli.harvest import harvest
+from orchestration.cli.report import report
 from orchestration.cli.sql import sql
 from orchestration.cli.status import status
 from orchestration.cli.terminal import use_utf8, warn
@@ -44,7 +46,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[harvest, extract, explain, sql, export, status, audit, ui, demo],
+    commands=[harvest, extract, explain, sql, export, status, compare, audit, report, ui, demo],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="winnow-harvest")

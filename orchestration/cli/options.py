@@ -10,7 +10,7 @@ from extractors.errors import InputError
 from warehouse.home import DEFAULT_HOME, HOME_VARIABLE
 
 
-def _finite(_context: click.Context, _option: click.Parameter, value: float | None) -> float | None:
+def finite(_context: click.Context, _option: click.Parameter, value: float | None) -> float | None:
     if value is not None and not math.isfinite(value):
         raise click.BadParameter("give a number of seconds.")
     return value
@@ -47,14 +47,14 @@ _CRAWL_OPTIONS = (
     click.option(
         "--max-seconds",
         type=click.FloatRange(min=0, min_open=True),
-        callback=_finite,
+        callback=finite,
         metavar="SECONDS",
         help="Stop crawling after this long.",
     ),
     click.option(
         "--delay",
         type=click.FloatRange(min=0),
-        callback=_finite,
+        callback=finite,
         metavar="SECONDS",
         help="The pause between requests; 0 is full speed.",
     ),

@@ -2,8 +2,9 @@
 
 import dagster as dg
 
+from orchestration.defs.comparison_assets import trials
 from orchestration.defs.dbt_assets import build_dbt_assets
-from orchestration.defs.jobs import harvest_job, publish_job, store_site_job
+from orchestration.defs.jobs import compare_job, harvest_job, publish_job, store_site_job
 from orchestration.defs.resources import site_harvest
 from orchestration.defs.sensors import publish_failed_harvests, sites_from_settings
 from orchestration.defs.site_assets import SITE_ASSETS
@@ -16,8 +17,8 @@ def build_definitions(
     home: Home, progress: Progress | None = None, turns: Turns | None = None
 ) -> dg.Definitions:
     return dg.Definitions(
-        assets=[*SITE_ASSETS, build_dbt_assets(home)],
-        jobs=[harvest_job, store_site_job, publish_job],
+        assets=[*SITE_ASSETS, trials, build_dbt_assets(home)],
+        jobs=[harvest_job, store_site_job, publish_job, compare_job],
         sensors=[sites_from_settings, publish_failed_harvests],
         resources={
             "home": home,

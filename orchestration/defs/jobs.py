@@ -2,18 +2,24 @@
 
 import dagster as dg
 
+from orchestration.defs.comparison_assets import COMPARISON_GROUP
 from orchestration.defs.site_assets import GROUP
 
 _site = dg.AssetSelection.groups(GROUP)
+_comparison = dg.AssetSelection.groups(COMPARISON_GROUP)
+_models = dg.AssetSelection.all() - _site - _comparison
 
 harvest_job = dg.define_asset_job(
-    "harvest", dg.AssetSelection.all(), description="Harvests one site and publishes it."
+    "harvest", _site | _models, description="Harvests one site and publishes it."
 )
 store_site_job = dg.define_asset_job(
     "store_site", _site, description="Harvests one site, to be published later with others."
 )
 publish_job = dg.define_asset_job(
     "publish",
-    dg.AssetSelection.all() - _site,
+    _models,
     description="Builds the warehouse from every site that changed.",
+)
+compare_job = dg.define_asset_job(
+    "compare", _comparison | _models, description="Scores every method on the sites with gold."
 )

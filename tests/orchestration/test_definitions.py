@@ -12,6 +12,8 @@ pytestmark = pytest.mark.xdist_group("definitions")
 SITE_ASSETS = {"pages", "gold", "templates", "wrappers", "extractions", "snapshots"}
 MARTS = {"harvests", "fetches", "pages", "page_html", "templates", "objects", "pairs", "fields"}
 MARTS |= {"doubts", "wide_tables", "pair_matches", "page_scores", "site_scores"}
+MARTS |= {"cluster_scores", "method_scores", "method_page_counts", "method_page_scores"}
+MARTS |= {"method_box_plots", "comparison/trials"}
 MARTS |= {"gold_error_rates"}
 
 
@@ -28,7 +30,7 @@ def test_the_assets_jobs_and_sensors(definitions):
         f"site/{name}" for name in SITE_ASSETS
     }
     assert {node.key.path[-1] for node in graph.asset_nodes if node.is_partitioned} == SITE_ASSETS
-    assert [job.name for job in definitions.jobs] == ["harvest", "store_site", "publish"]
+    assert [job.name for job in definitions.jobs] == ["harvest", "store_site", "publish", "compare"]
     assert [s.name for s in definitions.sensors] == [
         "sites_from_settings",
         "publish_failed_harvests",
@@ -40,6 +42,12 @@ def test_one_lineage_runs_from_the_pages_to_every_model(definitions):
     below_pages = dg.AssetSelection.assets(["site", "pages"]).downstream().resolve(graph)
     assert below_pages == graph.get_all_asset_keys()
     assert dg.AssetCheckKey(dg.AssetKey("objects"), "objects_key") in graph.asset_check_keys
+
+
+def test_only_the_job_compare_runs_the_experiment(definitions):
+    trials, graph = dg.AssetKey(["comparison", "trials"]), definitions.resolve_asset_graph()
+    assert [j.name for j in definitions.jobs if trials in j.selection.resolve(graph)] == ["compare"]
+    assert trials in graph.get(dg.AssetKey("method_scores")).parent_keys
 
 
 def test_partitions_follow_the_settings(home):

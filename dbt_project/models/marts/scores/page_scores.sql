@@ -15,12 +15,7 @@ matches as (
 ),
 
 gold_pages as (
-    select
-        site,
-        url,
-        coalesce(bool_or(is_object), count(label) > 0) as is_gold_object
-    from gold
-    group by site, url
+    {{ list_gold_pages('gold') }}
 ),
 
 counted as (

@@ -57,28 +57,8 @@ compared as (
     from both_sides
 ),
 
-labels as (
-    select
-        site,
-        url,
-        comparison,
-        label,
-        list(value order by position) filter (where not is_gold) as found_values,
-        list(value order by position) filter (where is_gold) as gold_values
-    from compared
-    where label != '' and value != ''
-    group by site, url, comparison, label
-),
-
 judged as (
-    select
-        *,
-        coalesce(
-            list_sort(list_distinct(found_values)) = list_sort(list_distinct(gold_values))
-            or array_to_string(found_values, '') = array_to_string(gold_values, ''),
-            false
-        ) as is_right
-    from labels
+    {{ judge_labels('compared', ['site', 'url', 'comparison']) }}
 )
 
 select * from judged

@@ -16,7 +16,7 @@ totals as (
         count(*) filter (where is_gold_object and is_found_object) as right_objects,
         count(*) filter (where is_found_object) as found_objects,
         count(*) filter (where is_gold_object) as gold_objects,
-        coalesce(nullif(count(*) filter (where is_gold_object), 0), count(*)) as page_worth,
+        {{ page_worth() }} as page_worth,
         sum(right_pairs) as right_pairs,
         sum(found_pairs) as found_pairs,
         sum(gold_pairs) as gold_pairs,

@@ -1,0 +1,8 @@
+select
+    site,
+    position,
+    url,
+    is_object,
+    label,
+    value
+from {{ source('comparison', 'compared_gold') }}

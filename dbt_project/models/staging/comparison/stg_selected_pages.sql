@@ -1,0 +1,5 @@
+select
+    site,
+    selection_id,
+    url
+from {{ source('comparison', 'selected_pages') }}

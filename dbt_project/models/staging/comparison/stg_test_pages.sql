@@ -1,0 +1,5 @@
+select
+    site,
+    url,
+    weight
+from {{ source('comparison', 'test_pages') }}

@@ -1,0 +1,1 @@
+"""Every clusterer, selector and extractor run on one site, to be scored elsewhere."""
