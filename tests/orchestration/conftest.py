@@ -36,3 +36,11 @@ def saved_shop(tmp_path_factory):
     for number, html in enumerate(demo_pages(catalogue).values()):
         (folder / f"{number:03}.html").write_text(html, encoding="utf-8")
     return SimpleNamespace(folder=folder, pages=number + 1, objects=len(catalogue))
+
+
+@pytest.fixture(scope="session")
+def demo(new_home, winnow):
+    """A home in which the demo ran twice. Tests that change it take a copy."""
+    home = new_home("my home")
+    winnow("demo", home=home)
+    return SimpleNamespace(home=home, result=winnow("demo", home=home))

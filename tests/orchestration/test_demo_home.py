@@ -5,7 +5,6 @@ import json
 import shlex
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import dagster as dg
 import pytest
@@ -14,13 +13,6 @@ from orchestration.demo_site import serve_demo
 from orchestration.instance import open_instance
 
 pytestmark = pytest.mark.xdist_group("demo")
-
-
-@pytest.fixture(scope="module")
-def demo(new_home, winnow):
-    home = new_home("my home")
-    winnow("demo", home=home)
-    return SimpleNamespace(home=home, result=winnow("demo", home=home))
 
 
 def test_the_demo_finds_and_scores_the_objects(demo, query, saved_shop):

@@ -1,0 +1,81 @@
+"""What the report says of the scores: the harvests', the comparison's and the gold's own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+from markupsafe import Markup
+
+from orchestration.comparison_means import Means, comparison_means
+from orchestration.report.rows import Row, fetch_rows
+
+
+class Plot(NamedTuple):
+    """`source` has the columns `site`, `name`, `precision` and `recall`."""
+
+    title: str
+    caption: str
+    source: str
+
+
+_PAIRS = "pair_precision as precision, pair_recall as recall"
+_PLOTS = (
+    Plot(
+        "Pairs by site",
+        "The published harvest. A value is one object page of the gold.",
+        f"select site, site as name, {_PAIRS} from page_scores where is_gold_object",
+    ),
+    Plot(
+        "Pairs by extractor",
+        "A value is one test page that shows an object, under one combination of methods.",
+        f"""select site, extractor || coalesce(' (' || trained_on || ')', '') as name, {_PAIRS}
+        from method_page_scores""",
+    ),
+    Plot(
+        "Pairs by clusterer",
+        "The same values, by clusterer and selector. A page that was not chosen scores 0.",
+        f"select site, clusterer || ' / ' || selector as name, {_PAIRS} from method_page_scores",
+    ),
+    Plot(
+        "Chosen pages by clusterer",
+        "Whether the chosen clusters hold the object pages. A value is one site.",
+        """select site, concat(clusterer, ' (' || variant || ')', ' / ', selector) as name,
+            page_precision as precision, page_recall as recall from cluster_scores""",
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Scores:
+    plots: list[tuple[Plot, Markup]]
+    means: list[Means]
+    unfinished: list[Row]
+    gold_errors: list[Row]
+
+
+def read_scores(db: DuckDBPyConnection, sites: Sequence[str]) -> Scores:
+    plots = [(plot, svg) for plot in _PLOTS if (svg := _draw(db, plot, sites))]
+    unfinished = fetch_rows(
+        db,
+        """select site, outcome, message, count(*) as combinations from method_scores
+        where list_contains(?, site) and outcome != 'complete' group by all order by all""",
+        sites,
+    )
+    means = [table for table in comparison_means(db, sites) if table.rows]
+    return Scores(plots, means, unfinished, fetch_rows(db, "from gold_error_rates order by 1 desc"))
+
+
+def _draw(db: DuckDBPyConnection, plot: Plot, sites: Sequence[str]) -> Markup | None:
+    groups = fetch_rows(
+        db,
+        f"""select name, list(s.precision) as precision, list(recall) as recall
+        from ({plot.source}) as s where list_contains(?, site) and recall is not null
+        group by name order by avg(s.precision + recall) desc, name""",
+        sites,
+    )
+    if not groups:
+        return None
+    from orchestration.report.charts import box_plots  # slow to import, and only gold needs it
+
+    return box_plots(groups)

@@ -1,0 +1,160 @@
+import shutil
+
+import duckdb
+import pytest
+from playwright.sync_api import sync_playwright
+
+from extractors.document import parse
+from extractors.page import Page
+from orchestration.report.inert_page import Value, inert_copy
+from warehouse.home import Home
+from warehouse.releases import Release
+
+pytestmark = pytest.mark.xdist_group("demo")
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# Every request is blocked, and `.invalid` never resolves.
+OUT = "http://outside.invalid/x"
+ATTACK = f"\"'></td></iframe></svg><img src={OUT} onerror=alert(1)><script>alert(1)</script>"
+HOSTILE = f"""<base href={OUT}><meta http-equiv=refresh content="0;url={OUT}">
+<link rel=stylesheet href={OUT}><link rel=preconnect href={OUT}><style>@import "{OUT}";</style>
+<body onload=alert(1) background={OUT}><script src={OUT}></script><script>alert(1)</script>
+<img src={OUT} srcset="{OUT} 2x"><iframe src={OUT}></iframe><object data={OUT}></object>
+<video poster={OUT}></video><svg><image href={OUT} /></svg><a href={OUT} ping={OUT}>link</a>
+<noscript><p title="</noscript><img src={OUT}>"></noscript><form action={OUT}><button>Go</form>
+<p style="background:url({OUT})" onclick=alert(1)>Size: &lt;img src=x&gt;</p>
+<table><tr><td colspan="2 onclick=alert(1)">cell</table>"""
+
+
+def copy_of(html, *values):
+    return inert_copy(parse(Page("http://a.test/", html.encode(), "text/html")).root, values)
+
+
+def report_after(sql, demo, winnow, folder):
+    """The report on a copy of the demo's home, whose published tables `sql` has changed."""
+    home = Home.at(shutil.copytree(demo.home.root, folder / "home"))
+    with duckdb.connect(Release.current(home).database(home)) as db:
+        db.execute("set variable attack = ?", [ATTACK])
+        db.execute(sql)
+    winnow("report", home=home)
+    return home.root / "report.html"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("no Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def show(browser):
+    """Opens a report, and fails the test if it asks for anything or trips its own policy."""
+    context, events = browser.new_context(offline=True), []
+
+    def open_report(path):
+        url = path.as_uri()
+        context.route(lambda other: other != url, lambda route: route.abort())
+        context.on("request", lambda request: request.url == url or events.append(request.url))
+        tab = context.new_page()
+        tab.on("console", lambda message: events.append(message.text))
+        tab.on("dialog", lambda dialog: (events.append(dialog.message), dialog.dismiss()))
+        tab.goto(url)
+        return tab
+
+    yield open_report
+    context.close()
+    assert events == []
+
+
+@pytest.mark.browser
+def test_the_demo_in_a_browser(demo, winnow, query, show, tmp_path):
+    path = tmp_path / "demo.html"
+    assert winnow("report", "DEMO", "--output", path, home=demo.home).stdout == f"{path}\n"
+    tab = show(path)
+    text = tab.inner_text("main")
+    assert all(reason in text for (reason,) in query(demo.home, "select reason from templates"))
+    assert "40% (36)" in text and "winnow compare" in text
+    assert tab.locator("figure svg").count() == 1
+    assert tab.get_attribute("iframe", "sandbox") == ""
+    url = tab.inner_text("p > .url")
+    wanted = query(
+        demo.home,
+        "select value from pairs where url = $1 union select title from objects where url = $1",
+        url,
+    )
+    marks = tab.frame_locator("iframe").locator("mark").all_inner_texts()
+    assert {value for (value,) in wanted} <= set(marks)
+
+
+@pytest.mark.browser
+def test_hostile_text_and_pages_stay_inert(demo, winnow, show, tmp_path, monkeypatch):
+    value = Value(ATTACK, "<img src=x>", "//p[@onclick]")
+    monkeypatch.setattr(
+        "orchestration.report.sample_page.inert_copy", lambda *_: copy_of(HOSTILE, value)
+    )
+    sql = """
+        update templates set reason = getvariable('attack');
+        update fields set label = getvariable('attack');
+        update sites.demo set title = getvariable('attack'), url = getvariable('attack');
+        insert into doubts by name select 'demo' as site, getvariable('attack') as message;
+        insert into method_page_scores by name select 'demo' as site,
+            '<img src=x> $^$ 字' as extractor,
+            'url' as clusterer, 'auto' as selector, 0.5 as pair_precision, 1 as pair_recall;
+        insert into cluster_scores by name select 'demo' as site, 'url' as clusterer,
+            'auto' as selector, 0.5 as page_precision, 1 as page_recall;
+        insert into method_scores by name select 'demo' as site, 'diff' as extractor,
+            'url' as clusterer, 'failed' as outcome, getvariable('attack') as message;
+    """
+    tab = show(report_after(sql, demo, winnow, tmp_path))
+    assert tab.locator("img, script").count() == 0
+    assert tab.inner_text(".doubt") == f"Doubt: {ATTACK}"
+    assert tab.locator("figure svg").count() == 4
+    assert "<img src=x> $^$ 字" in tab.locator("figure").nth(1).text_content()
+    assert "Means by extractor" in tab.inner_text("#scores")
+    mark = tab.frame_locator("iframe").locator("mark")
+    assert (mark.inner_text(), mark.get_attribute("data-label")) == (value.text, ATTACK)
+
+
+def test_nothing_of_a_page_is_copied_but_its_text():
+    body, _ = copy_of(HOSTILE)
+    assert "outside" not in body and "alert" not in body and "<img" not in body
+    assert "<p>Size: &lt;img src=x&gt;</p>" in body
+
+
+def test_values_are_marked_at_their_xpaths_and_menus_are_folded():
+    html = (
+        f"<meta name=sku content=7><nav>{'Red tents ' * 50}</nav>"
+        f"<p>Colour: Red<br>Size: 2</p><b>€ 1,<i>50</i></b>{'<div>' * 900}deep"
+    )
+    shown = [Value("Colour", "Red", "//p"), Value("Size", "2", "//p"), Value("price", "1.5", "//b")]
+    hidden = [Value("sku", "7", "//meta"), Value("odd", "x", "/html/o:p"), Value("no", "x", None)]
+    body, marked = copy_of(html, *shown, *hidden)
+    assert marked == set(shown)
+    assert 'Colour: <mark data-label="Colour">Red</mark><br>Size: <mark data-label="Size">2' in body
+    assert '<mark data-label="price">€ 1,<i>50</i></mark>' in body
+    assert "<details><summary>Red tents" in body and "deep" in body
+
+
+def test_a_site_without_gold_or_objects(demo, winnow, tmp_path):
+    sql = """
+        delete from page_scores; delete from site_scores;
+        insert into harvests by name select 'down' as site, 1 as harvest_id,
+            timestamp '2026-01-01' as started_at, 'failed' as outcome, 'HTTP 500' as message;
+    """
+    html = report_after(sql, demo, winnow, tmp_path).read_text(encoding="utf-8")
+    assert "<svg" not in html and "--gold FILE" in html and "<iframe" in html
+    assert "HTTP 500" in html and "No objects were found" in html
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["nope"], "There are: demo"),
+        (["--output", "missing/report.html"], "folder does not exist"),
+        (["--output", "winnow.toml"], "end it in .html"),
+    ],
+)
+def test_wrong_usage(demo, winnow, arguments, message):
+    assert message in winnow("report", *arguments, home=demo.home, exit_code=2).stderr
