@@ -7,4 +7,4 @@ from warehouse.home import Home
 
 def command_line(home: Home, command: str, *arguments: str) -> str:
     where = [] if home.root == Home.default_root() else ["--home", str(home.root)]
-    return shlex.join(["winnow", command, *where, *arguments])
+    return shlex.join(["winnow", *command.split(), *where, *arguments])

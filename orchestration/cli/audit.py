@@ -58,7 +58,7 @@ def sample(file: Path, confidence: float, width: float, seed: int, home_path: Pa
         count = sum(page.kind == kind for page in pages)
         warn(f"{kind}: {count:,} of {size:,} pages{', all that the gold has' * (count < size)}")
     chosen = [] if confidence == 0.95 else ["--confidence", str(confidence)]
-    command = command_line(home, "audit", "load", str(file), *chosen)
+    command = command_line(home, "audit load", str(file), *chosen)
     warn(f"Compare each page with its gold, and write right or wrong as verdict. Then: {command}")
 
 

@@ -134,7 +134,8 @@ def _folded(pieces: list[_Piece]) -> Iterator[str]:
 
 
 def _wrap(element: Element, inner: str) -> str:
-    if element.tag in _KEPT:
+    tag = str(element.tag)
+    if tag in _KEPT:
         span = re.fullmatch(r"[1-9][0-9]?", element.get("colspan", ""))
-        return f"<{element.tag}{f' colspan={span[0]}' if span else ''}>{inner}</{element.tag}>"
-    return f"<div>{inner}</div>" if element.tag in _BLOCKS else f"{inner} "
+        return f"<{tag}{f' colspan={span[0]}' if span else ''}>{inner}</{tag}>"
+    return f"<div>{inner}</div>" if tag in _BLOCKS else f"{inner} "

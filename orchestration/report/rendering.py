@@ -55,7 +55,7 @@ def _cell(value: object) -> str:
     elif isinstance(value, Decimal):
         value = f"{value:,.4f}".removesuffix("00")
     elif isinstance(value, float):
-        value = f"{value:,.10g}"
+        value = f"{value:.15g}"
     text = "" if value is None else str(value)
     return text if len(text) <= CELL_CHARACTERS else f"{text[:CELL_CHARACTERS]}…"
 

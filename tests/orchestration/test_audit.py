@@ -1,4 +1,5 @@
 import csv
+import shlex
 import shutil
 from collections import Counter
 
@@ -128,7 +129,8 @@ def test_verdicts_become_error_rates_that_outlast_a_publish(demo, winnow, query,
     with sheet.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(rows)
     assert "may hold verdicts" in winnow("audit", "sample", sheet, home=home, exit_code=2).stderr
-    assert "0.043 to 0.357" in winnow("audit", "load", sheet, home=home).stdout
+    offered = shlex.split(drawn.stderr.partition("Then: winnow ")[2])
+    assert "0.043 to 0.357" in winnow(*offered).stdout
     assert not publish(home).failures
     rates = query(home, "select kind, checked_pages, error_rate from gold_error_rates")
     assert rates == [("object", 25, 0.2)]
