@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import contextmanager
@@ -80,7 +81,10 @@ def _load(store: SiteStore, plan: Plan) -> _Site:
 
 @contextmanager
 def _processes(count: int) -> Iterator[Executor]:
-    pool = ProcessPoolExecutor(count, env=_ONE_THREAD)
+    # The test pages' outlines live long, and the collector would keep revisiting them.
+    pool = ProcessPoolExecutor(
+        count, env=_ONE_THREAD, initializer=gc.set_threshold, initargs=(100_000, 20, 100)
+    )
     try:
         yield pool
     finally:

@@ -65,10 +65,22 @@ def _build(home: Home, stores: list[SiteStore], changed: set[str]) -> list[NodeR
     with duckdb.connect(build_folder(home) / DATABASE_NAME) as db:
         db.execute("set autoinstall_known_extensions = false; set enable_progress_bar = false")
         create_raw_schema(db, home, stores, changed)
-        results = run_dbt(home, "build", "--exclude-resource-type", "unit_test")
+        command = ["build", "--exclude-resource-type", "unit_test"]
+        if _is_comparison_built(db):
+            command += ["--exclude", "winnow.marts.comparison"]  # a fifth of the build's time
+        results = run_dbt(home, *command)
         # These show only the changed sites, which would mislead a reader.
         db.execute("drop schema if exists staging cascade; drop schema raw cascade; checkpoint")
     return results
+
+
+def _is_comparison_built(db: duckdb.DuckDBPyConnection) -> bool:
+    """Whether its tables are there, and no changed site has rows to add to them or to remove."""
+    table = "from duckdb_tables() where schema_name = 'main' and table_name = 'method_scores'"
+    if not db.execute(table).fetchone():
+        return False
+    rows = "select site from raw.selections union all select site from main.method_scores"
+    return not db.execute(f"from ({rows}) semi join raw.changed_sites using (site)").fetchone()
 
 
 def _switch_to(home: Home, release: Release, database: Path) -> None:

@@ -27,7 +27,7 @@ def build_dbt_assets(home: Home) -> dg.AssetsDefinition:
         dagster_dbt_translator=DagsterDbtTranslator(settings),
     )
     def published_models(context: dg.AssetExecutionContext) -> Iterator[Any]:
-        # Every model is built whatever was selected: a warehouse is only ever published whole.
+        # The selection does not limit the build: a warehouse is only ever published whole.
         publication = publish(home)
         results = {result.unique_id: result for result in publication.results}
         context.log.info("\n".join(f"{name}: {result.status}" for name, result in results.items()))
@@ -68,8 +68,8 @@ def _check_results(
     context: dg.AssetExecutionContext, results: dict[str, NodeResult]
 ) -> Iterator[dg.AssetCheckResult]:
     for spec in context.assets_def.check_specs:
-        result = results[spec.metadata[UNIQUE_ID]]
-        if spec.key in context.selected_asset_check_keys and result.status != "skipped":
+        result = results.get(spec.metadata[UNIQUE_ID])
+        if result and spec.key in context.selected_asset_check_keys and result.status != "skipped":
             yield dg.AssetCheckResult(
                 asset_key=spec.asset_key,
                 check_name=spec.name,

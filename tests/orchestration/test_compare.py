@@ -106,5 +106,19 @@ def test_the_results_outlast_a_harvest_that_has_no_gold(compared, query, store_s
     assert query(home, scores) == query(compared.home, scores)
 
 
+def test_the_comparison_is_built_again_only_for_its_own_sites(
+    compared, query, store_site, tmp_path
+):
+    home = Home.at(shutil.copytree(compared.home.root, tmp_path / "copy"))
+    store_site(home, "bare", day=2)
+    built = {result.unique_id for result in publish(home).results}
+    assert "model.winnow.site_scores" in built
+    assert "model.winnow.method_scores" not in built
+    assert query(home, "select count(*) from method_scores") == [(48,)]
+    shutil.rmtree(SiteStore(home, "demo").folder)
+    publish(home)
+    assert query(home, "from method_scores") == []
+
+
 def test_the_warehouse_declares_every_column_of_the_experiment():
     assert [t for t in SCHEMAS if not set(SCHEMAS[t]) <= set(COMPARISON_TABLES[t].split())] == []
