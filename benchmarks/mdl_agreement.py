@@ -8,7 +8,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from sklearn.metrics import adjusted_rand_score  # type: ignore[import-untyped]
+from sklearn.metrics import adjusted_rand_score
 
 from extractors.clustering.mdl import SAMPLE_SIZE, MdlClusterer
 from extractors.document import Document, parse
