@@ -15,7 +15,7 @@ _PHRASES = {
     "offered": "it has a button to buy or apply",
     "facts": "its labels stay while their values vary",
     "carded": "cards on other pages name and link to it",
-    "priced_cards": "those cards show prices",
+    "priced_cards": "cards that lead to it show prices",
     "listed": "the site's listings are mostly of its pages",
     "address": "its addresses are those of products, listings or jobs",
     "picked": "the source holds no listings, only pages like these",
