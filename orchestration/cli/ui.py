@@ -30,13 +30,15 @@ load_from:
 @options.verbose_option
 def ui(port: int, home_path: Path | None, verbose: bool) -> None:
     """Serve the Dagster UI on this machine, to see lineage and runs and to harvest sites."""
+    from orchestration.defs.comparison_assets import record_empty_comparison
     from orchestration.instance import instance_folder, open_instance
     from orchestration.settings import load_settings
 
     home = Home.at(home_path).create()
     if _is_listening(port):
         raise click.BadParameter(f"port {port} is in use.", param_hint="--port")
-    open_instance(home, load_settings(home).sites).dispose()
+    with open_instance(home, load_settings(home).sites) as instance:
+        record_empty_comparison(instance)
     folder = instance_folder(home)
     log = folder / "ui.log"
     write_text(folder / "workspace.yaml", WORKSPACE)

@@ -60,3 +60,10 @@ def _among(known: tuple[str, ...], wanted: list[str]) -> tuple[str, ...]:
     if unknown := [name for name in wanted if name not in known]:
         raise SettingsError(f"{unknown[0]!r} is not one of {', '.join(known)}")
     return tuple(name for name in known if not wanted or name in wanted)
+
+
+def record_empty_comparison(instance: dg.DagsterInstance) -> None:
+    """The models build with no trials, but without this the UI warns before each harvest."""
+    if instance.get_latest_materialization_event(trials.key) is None:
+        empty = dg.AssetMaterialization(trials.key, "Empty: nothing is compared yet.", {"sites": 0})
+        instance.report_runless_asset_event(empty)

@@ -24,8 +24,9 @@ def test_a_crawl_reaches_every_page_and_no_link_is_broken(crawled):
     url, fetches, _ = crawled
     served = {f.url.removeprefix(url): f.page.body.decode() for f in fetches if f.page}
     assert served == demo_pages()
-    refused = [(fetch.url, fetch.error) for fetch in fetches if not fetch.page]
+    refused = [(fetch.url, fetch.error) for fetch in fetches if fetch.error]
     assert refused == [(f"{url}/basket", "forbidden by robots.txt")]
+    assert {fetch.url for fetch in fetches if fetch.status == 404} <= {f"{url}/sitemap.xml"}
 
 
 def test_the_gold_is_what_the_pages_print(crawled):
