@@ -30,6 +30,11 @@ class Fetch:
     etag: str | None = None
     last_modified: str | None = None
 
+    @property
+    def is_optional(self) -> bool:
+        """Whether it asked for a file that a site need not have."""
+        return self.url.endswith(("/robots.txt", "/sitemap.xml"))
+
 
 class PageSet(Protocol):
     """A site's pages with random access. It is pickled to workers, so it holds few bytes."""

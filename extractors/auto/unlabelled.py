@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from extractors.auto.embedded import Embedded
+from extractors.auto.layouts.proposal import HAS_WORD
 from extractors.auto.voting import Candidate
 from extractors.auto.zones import CARD, OWN
 from extractors.document.links import base_url, resolve
@@ -19,7 +20,6 @@ PROSE_CHARS = 100
 MAX_TEXTS = 600
 MAX_DESCRIPTION_CHARS = 20_000
 
-_HAS_WORD = re.compile(r"[^\W_]")
 _DECORATION = re.compile(
     r"logo|icon|sprite|avatar|badge|flag|placeholder|spacer|\.svg|^data:", re.I
 )
@@ -71,7 +71,7 @@ def find_unlabelled(
             continue
         for run in line:
             hider = run.node.hidden_by
-            if (hider is None or hider.holds(title_at)) and _HAS_WORD.search(run.text):
+            if (hider is None or hider.holds(title_at)) and HAS_WORD.search(run.text):
                 texts.append(
                     Text(run.node.path, run.text, run.start, run.node.element.get("itemprop"))
                 )
@@ -144,7 +144,7 @@ def _breadcrumb(outline: Outline, title_at: int) -> list[Text]:
             if "crumb" in names and 1 < node.end - node.start <= 30 and not node.holds(title_at):
                 runs = outline.runs[node.start : node.end]
                 steps = [Text(node.path, run.text.strip("›»>/ "), run.start, None) for run in runs]
-                if len(steps := [step for step in steps if _HAS_WORD.search(step.text)]) > 1:
+                if len(steps := [step for step in steps if HAS_WORD.search(step.text)]) > 1:
                     return steps
     return []
 

@@ -85,7 +85,7 @@ class Reading:
 
     def _failure(self, fetch: Fetch) -> str | None:
         cause = fetch.error or (f"HTTP {fetch.status}" if (fetch.status or 0) >= 400 else None)
-        if fetch.url.endswith(("/robots.txt", "/sitemap.xml")):
+        if fetch.is_optional:
             return None
         if cause is None or fetch.url == self._source.location:
             return cause

@@ -112,8 +112,7 @@ def _read(
                 is_one_page = is_lookup and source.kind == "url"
                 reading = read_source(source, replace(crawl, max_pages=1) if is_one_page else crawl)
                 for fetch in reading:
-                    is_optional = fetch.url.endswith(("/robots.txt", "/sitemap.xml"))
-                    if fetch.error or ((fetch.status or 0) >= 400 and not is_optional):
+                    if fetch.error or ((fetch.status or 0) >= 400 and not fetch.is_optional):
                         failed.add(fetch.url)
                     else:
                         failed.discard(fetch.url)
