@@ -78,6 +78,22 @@ FIELDS = pl.Schema(
     }
 )
 
+# `change` is one of: moved, relabelled, added, lost, kept.
+FIELD_CHANGES = pl.Schema(
+    {
+        "field": pl.String(),
+        "change": pl.String(),
+        "old_label": pl.String(),
+        "new_label": pl.String(),
+        "old_rule": pl.String(),
+        "new_rule": pl.String(),
+        "coverage_before": pl.Float64(),
+        "coverage_after": pl.Float64(),
+        "samples_before": pl.List(pl.String()),
+        "samples_after": pl.List(pl.String()),
+    }
+)
+
 DOUBTS = pl.Schema({"kind": pl.String(), "message": pl.String()})
 
 

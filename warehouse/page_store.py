@@ -14,7 +14,7 @@ from typing import NamedTuple
 import polars as pl
 
 from warehouse.files import replacing
-from warehouse.site_store import SiteStore, scan_files
+from warehouse.site_store import SiteStore, Snapshot, scan_files
 
 BATCH_FETCHES = 1000
 BATCH_BYTES = 32 * 2**20
@@ -178,8 +178,8 @@ class PageReader:
     index_file: Path
 
     @classmethod
-    def of(cls, store: SiteStore) -> PageReader:
-        return cls(store.folder, store.paths("pages")[0])
+    def of(cls, store: SiteStore, snapshot: Snapshot | None = None) -> PageReader:
+        return cls(store.folder, store.paths("pages", snapshot)[0])
 
     def urls(self) -> list[str]:
         return _load_index(self.index_file)["url"].to_list()
@@ -201,7 +201,7 @@ class PageReader:
                 yield StoredPage(url, bodies[body_id], content_type)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _load_index(path: Path) -> pl.DataFrame:
     return scan_files([path]).select("url", "content_type", "body_id", "body_file").collect()
 

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from warehouse.alert_store import ALERT_COLUMNS, alert_rows
 from warehouse.audit_store import VERDICT_COLUMNS, verdict_rows
+from warehouse.history import HISTORY_TABLES
 from warehouse.home import Home
 from warehouse.quoting import literal
 from warehouse.reading import HOME_SQL_VARIABLE
@@ -34,8 +36,8 @@ STORED_TABLES = {
         confidence double""",
     "remarks": "url text, message text, is_failure boolean",
     "doubts": "position integer, kind text, message text",
-    "observations": "url text, object_id text, observed_at timestamp",
     "gold": "position integer, url text, is_object boolean, label text, value text",
+    **HISTORY_TABLES,
 }
 COMPARISON_TABLES = {
     "compared_gold": STORED_TABLES["gold"],
@@ -77,6 +79,7 @@ def create_raw_schema(
         ],
     )
     _create_table(db, "gold_verdicts", VERDICT_COLUMNS, verdict_rows(home))
+    _create_table(db, "alerts", ALERT_COLUMNS, alert_rows(home))
     bodies = [path for store in stores for path in _files(store, "bodies")]
     paths = [(path.relative_to(home.root).as_posix(),) for path in bodies]
     _create_table(db, "body_files", "path text", paths)

@@ -24,6 +24,8 @@ from warehouse.files import commit, partial_file, remove_partial_files, write_te
 from warehouse.home import Home
 
 Outcome = Literal["complete", "partial", "failed"]
+# What a harvest read: the whole source, the known objects, or only stored pages.
+HarvestKind = Literal["full", "refresh", "stored"]
 POINTER_NAME = "site.json"
 
 
@@ -35,6 +37,8 @@ def utc_now() -> datetime:
 class Harvest(BaseModel):
     harvest_id: int
     started_at: datetime
+    kind: HarvestKind = "full"
+    is_held_back: bool = False
     finished_at: datetime | None = None
     outcome: Outcome | None = None
     message: str | None = None
@@ -58,6 +62,20 @@ class OpenCrawl(BaseModel):
     is_indexed: bool = False
 
 
+class WrapperChange(BaseModel):
+    """One relearning. The last three name files: both wrappers, and what changed per field."""
+
+    change_id: int
+    harvest_id: int
+    detected_at: datetime
+    is_redesign: bool
+    is_held_back: bool
+    summary: str
+    old_wrapper: str
+    new_wrapper: str
+    field_changes: str
+
+
 class Pointer(BaseModel):
     """`revision` changes whenever there is something new to publish."""
 
@@ -69,6 +87,8 @@ class Pointer(BaseModel):
     latest: Snapshot = Snapshot()
     current: Snapshot = Snapshot()
     comparison: Snapshot = Snapshot()
+    held_back: Snapshot = Snapshot()
+    changes: list[WrapperChange] = []
 
 
 class SiteStore:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -24,7 +24,14 @@ class Reading:
     many fetches there will be, if that is known; it is set by the time the first one arrives.
     """
 
-    def __init__(self, source: Source, options: CrawlOptions, memory: CrawlMemory) -> None:
+    def __init__(
+        self,
+        source: Source,
+        options: CrawlOptions,
+        memory: CrawlMemory,
+        only: Sequence[str] | None = None,
+    ) -> None:
+        self._only = only
         self._source = source
         self._options = options
         self._memory = memory
@@ -47,7 +54,7 @@ class Reading:
                     yield fetch
         except CutShort as cut:
             self.cut_short = str(cut)
-        if not pages and not self._is_resumed:
+        if not pages and not self._is_resumed and self._only is None:
             cause = self.cut_short or failure
             detail = f": {cause}" if cause else ""
             raise InputError(f"{self._source.location}: no HTML pages{detail}")
@@ -69,10 +76,10 @@ class Reading:
     def _crawl(self) -> Generator[Fetch, None, None]:
         from extractors.sources.crawl import Crawl
 
-        if self._source.kind == "url":
+        if self._source.kind == "url" and self._only is None:
             crawl = Crawl.of_site(self._source.location, self._options, self._memory)
         else:
-            urls = read_url_list(Path(self._source.location))
+            urls = read_url_list(Path(self._source.location)) if self._only is None else self._only
             self._expect(len(urls))
             crawl = Crawl.of_list(urls, self._options, self._memory)
         try:
@@ -93,6 +100,10 @@ class Reading:
 
 
 def read_source(
-    source: Source, options: CrawlOptions | None = None, memory: CrawlMemory | None = None
+    source: Source,
+    options: CrawlOptions | None = None,
+    memory: CrawlMemory | None = None,
+    only: Sequence[str] | None = None,
 ) -> Reading:
-    return Reading(source, options or CrawlOptions(), memory or CrawlMemory())
+    """With `only`, a live source gives just these URLs, and it is no error if none has a page."""
+    return Reading(source, options or CrawlOptions(), memory or CrawlMemory(), only)

@@ -13,11 +13,14 @@ from orchestration.cli.explain import explain
 from orchestration.cli.export import export
 from orchestration.cli.extract import extract
 from orchestration.cli.harvest import harvest
+from orchestration.cli.prune import prune
+from orchestration.cli.remove import remove
 from orchestration.cli.report import report
 from orchestration.cli.sql import sql
 from orchestration.cli.status import status
 from orchestration.cli.terminal import use_utf8, warn
 from orchestration.cli.ui import ui
+from orchestration.cli.watch import watch
 from orchestration.failures import SettingsError, describe_failure
 from warehouse import WarehouseError
 
@@ -46,7 +49,10 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[harvest, extract, explain, sql, export, status, compare, audit, report, ui, demo],
+    commands=[
+        *(harvest, extract, explain, sql, export, status, compare, audit, report),
+        *(watch, prune, remove, ui, demo),
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="winnow-harvest")

@@ -2,6 +2,7 @@
 
 import dagster as dg
 
+from orchestration.defs.alert_assets import ALERT_ASSETS
 from orchestration.defs.comparison_assets import trials
 from orchestration.defs.dbt_assets import build_dbt_assets
 from orchestration.defs.jobs import compare_job, harvest_job, publish_job, store_site_job
@@ -17,7 +18,7 @@ def build_definitions(
     home: Home, progress: Progress | None = None, turns: Turns | None = None
 ) -> dg.Definitions:
     return dg.Definitions(
-        assets=[*SITE_ASSETS, trials, build_dbt_assets(home)],
+        assets=[*SITE_ASSETS, trials, *ALERT_ASSETS, build_dbt_assets(home)],
         jobs=[harvest_job, store_site_job, publish_job, compare_job],
         sensors=[sites_from_settings, publish_failed_harvests],
         resources={

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from orchestration.defs.partitions import PARTITION_TAG
 from orchestration.failures import SettingsError
-from orchestration.settings import load_settings
+from orchestration.settings import SiteSettings, load_settings
 from orchestration.stages import SiteHarvest
 from warehouse.site_store import SiteStore
 
@@ -33,6 +33,9 @@ class HarvestConfig(dg.Config):
     train: str | None = Field(None, description="Gold for a supervised extractor to learn from.")
     workers: int | None = Field(None, description="Processes to extract with.")
     no_crawl: bool = Field(False, description="Use the stored pages only.")
+    refresh: bool = Field(False, description="Fetch only the watched objects, else the known ones.")
+    relearn: bool = Field(False, description="Learn a new wrapper even if the old one fits.")
+    accept: bool = Field(False, description="Publish the result that was held back.")
 
 
 @dg.resource(
@@ -47,7 +50,7 @@ def site_harvest(context: dg.InitResourceContext) -> Iterator[SiteHarvest]:
     site = context.run.tags.get(PARTITION_TAG) if context.run else None
     if site is None or site not in settings.sites:
         raise SettingsError(f"the settings list no site named {site!r}")
-    chosen = config.model_dump(exclude={"workers", "no_crawl"}, exclude_none=True)
+    chosen = config.model_dump(include=set(SiteSettings.model_fields), exclude_none=True)
     site_settings = settings.sites[site].model_copy(update=chosen)
     options = site_settings.extraction_options(config.workers or settings.workers)
     waiting = f"{site}: waiting for another harvest of this site to end"

@@ -6,12 +6,10 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
-    ConfigDict,
     Field,
     ValidationInfo,
     field_validator,
@@ -26,7 +24,10 @@ from extractors.options import Options, split_method
 from extractors.selectors import Selector
 from extractors.sources.credentials import LOGIN_ADVICE, has_login
 from extractors.sources.options import CrawlOptions, Render
+from orchestration.settings.schedules import Cron
 from orchestration.settings.secrets import check_names, reveal_proxy, reveal_table
+from orchestration.settings.table import Table
+from orchestration.settings.watches import NotifyUrls, WatchSettings
 
 MAX_NAME_LENGTH = 100
 
@@ -75,26 +76,14 @@ def _without_login(text: str) -> str:
 Location = Annotated[str, AfterValidator(_without_login), AfterValidator(_location)]
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(strict=True, frozen=True, hide_input_in_errors=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _no_unknown_keys(cls, table: Any) -> Any:
-        for key in table if isinstance(table, dict) else ():
-            if key not in cls.model_fields:
-                raise ValueError(f"unknown key {key!r}; expected {', '.join(cls.model_fields)}")
-        return table
-
-
-class GoldPairSettings(_Table):
+class GoldPairSettings(Table):
     label: str | None = None
     label_xpath: str | None = None
     value_xpath: str
     rows_xpath: str | None = None
 
 
-class GoldScraperSettings(_Table):
+class GoldScraperSettings(Table):
     is_object: str
     pairs: list[GoldPairSettings] = []
 
@@ -126,7 +115,7 @@ Address = Annotated[str, AfterValidator(_trimmed)]
 FieldName = Annotated[Address, AfterValidator(_field_name)]
 
 
-class AddedFieldSettings(_Table):
+class AddedFieldSettings(Table):
     xpath: str | None = None
     css: str | None = None
 
@@ -139,7 +128,7 @@ class AddedFieldSettings(_Table):
         return self
 
 
-class CorrectionSettings(_Table):
+class CorrectionSettings(Table):
     pin_patterns: list[Address] = []
     pin_examples: list[Address] = []
     exclude_patterns: list[Address] = []
@@ -197,7 +186,7 @@ LinkSelector = Annotated[Address, AfterValidator(_selector)]
 SecretTable = Annotated[dict[str, str], AfterValidator(check_names)]
 
 
-class SiteSettings(_Table):
+class SiteSettings(Table):
     source: Location
     max_pages: Annotated[int, Field(ge=1)] | None = None
     delay: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
@@ -220,6 +209,11 @@ class SiteSettings(_Table):
     gold: Location | None = None
     gold_scraper: GoldScraperSettings | None = None
     corrections: CorrectionSettings = CorrectionSettings()
+    schedule: Cron | None = None
+    probe_schedule: Cron | None = None
+    refresh_schedule: Cron | None = None
+    watches: list[WatchSettings] = []
+    notify: NotifyUrls = Field(default=[], repr=False)
 
     def crawl_options(self, with_secrets: bool = True) -> CrawlOptions:
         """Secrets are read from the environment now. Raises `InputError` if one is unusable."""
@@ -259,8 +253,9 @@ class SiteSettings(_Table):
         return text
 
 
-class Settings(_Table):
+class Settings(Table):
     workers: Annotated[int, Field(ge=1)] | None = None
+    notify: NotifyUrls = Field(default=[], repr=False)
     sites: dict[Annotated[str, AfterValidator(check_site_name)], SiteSettings] = {}
 
     @field_validator("sites")

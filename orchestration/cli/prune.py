@@ -1,0 +1,8 @@
+"""`winnow prune`."""
+
+import click
+
+
+@click.command()
+def prune() -> None:
+    raise NotImplementedError

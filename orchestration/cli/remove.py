@@ -1,0 +1,8 @@
+"""`winnow remove`."""
+
+import click
+
+
+@click.command()
+def remove() -> None:
+    raise NotImplementedError

@@ -1,0 +1,8 @@
+"""`winnow watch`."""
+
+import click
+
+
+@click.command()
+def watch() -> None:
+    raise NotImplementedError

@@ -1,0 +1,28 @@
+"""What a site's stored snapshots hold, in the extractors' terms."""
+
+from extractors.pipeline import Templates
+from extractors.upkeep.findings import Earlier
+from extractors.wrappers import Wrapper
+from orchestration.stored_pages import StoredPages
+from warehouse.page_store import PageReader
+from warehouse.site_store import SiteStore, Snapshot
+
+
+def stored_templates(store: SiteStore, snapshot: Snapshot | None = None) -> Templates:
+    return Templates(
+        store.scan("templates", snapshot).collect(),
+        store.scan("page_templates", snapshot).collect(),
+        store.read_json("template_model", snapshot),
+    )
+
+
+def earlier_of(store: SiteStore) -> Earlier | None:
+    """The last good harvest, if there was one."""
+    current = store.pointer.current
+    if "wrapper" not in current.files:
+        return None
+    return Earlier(
+        StoredPages(PageReader.of(store, current)),
+        stored_templates(store, current),
+        Wrapper.from_json(store.read_json("wrapper", current)),
+    )

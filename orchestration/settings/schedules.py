@@ -1,0 +1,3 @@
+"""When a site is harvested, probed and refreshed."""
+
+Cron = str
