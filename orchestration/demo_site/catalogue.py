@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 DEFAULT_SEED = 7
@@ -114,6 +114,16 @@ def make_catalogue(seed: int = DEFAULT_SEED) -> list[Product]:
         _product(chance, category, model, number)
         for category in CATEGORIES
         for number, model in enumerate(chance.sample(_MODELS.split(), PRODUCTS_PER_CATEGORY))
+    ]
+
+
+def with_price_cuts(catalogue: Sequence[Product]) -> list[Product]:
+    """The same products, with every sixth about a fifth cheaper."""
+    return [
+        replace(product, price=int(product.price * 4 / 5) + Decimal("0.50"))
+        if place % 6 == 0
+        else product
+        for place, product in enumerate(catalogue)
     ]
 
 

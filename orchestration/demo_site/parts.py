@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from html import escape
 
 from orchestration.demo_site.articles import ARTICLES
@@ -80,6 +80,14 @@ def cards(products: Iterable[Product]) -> str:
         for product in products
     )
     return f'<ul class="cards">\n{"".join(items)}</ul>'
+
+
+def button(product: Product) -> str:
+    return f"<button{'' if product.is_in_stock else ' disabled'}>Add to basket</button>"
+
+
+def each_pair(pattern: str, pairs: Mapping[str, str]) -> str:
+    return "\n".join(pattern.format(escape(label), escape(value)) for label, value in pairs.items())
 
 
 def _menu(entries: Iterable[tuple[str, str]]) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from orchestration.demo_site.catalogue import Product, make_catalogue
 from orchestration.demo_site.paths import BASKET, STYLESHEET
+from orchestration.demo_site.second_design import rename_in_stylesheet
 from orchestration.demo_site.site import article, demo_pages, write_gold
 
 _HTML = "text/html"
@@ -26,17 +27,25 @@ class DemoServer(ThreadingHTTPServer):
     def __init__(self, port: int, catalogue: Sequence[Product]) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/"
-        self.catalogue = catalogue
+        self.show(catalogue)
+
+    def show(self, catalogue: Sequence[Product], redesigned: bool = False) -> None:
+        """Changes the shop while it is being served, all pages at once."""
+        self.catalogue, self.redesigned = catalogue, redesigned
         stylesheet = files(__package__).joinpath("style.css").read_text("utf-8")
-        self.content = {path: (_HTML, page) for path, page in demo_pages(catalogue).items()} | {
+        pages = demo_pages(catalogue, redesigned)
+        self.content = {path: (_HTML, page) for path, page in pages.items()} | {
             "/robots.txt": ("text/plain", f"User-agent: *\nDisallow: {BASKET}\n"),
             BASKET: (_HTML, article("Your basket", ["It is empty, since nothing here is real."])),
-            STYLESHEET: ("text/css", stylesheet),
+            STYLESHEET: (
+                "text/css",
+                rename_in_stylesheet(stylesheet) if redesigned else stylesheet,
+            ),
         }
 
     def write_gold(self, path: Path) -> None:
         """A gold CSV of every page that a crawl reaches."""
-        write_gold(path, self.url, self.catalogue)
+        write_gold(path, self.url, self.catalogue, self.redesigned)
 
 
 class _Handler(BaseHTTPRequestHandler):

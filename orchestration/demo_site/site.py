@@ -12,12 +12,15 @@ from orchestration.demo_site.catalogue import CATEGORIES, Category, Product, mak
 from orchestration.demo_site.parts import cards, link, whole_page
 from orchestration.demo_site.paths import article_path, listing_path, product_path
 from orchestration.demo_site.product_pages import printed_pairs, product_page
+from orchestration.demo_site.second_design import rename_in_page
 
 CARDS_PER_LISTING = 8
 RELATED_CARDS = 4
 
 
-def demo_pages(catalogue: Sequence[Product] | None = None) -> dict[str, str]:
+def demo_pages(
+    catalogue: Sequence[Product] | None = None, redesigned: bool = False
+) -> dict[str, str]:
     """The HTML of every page that a crawl reaches, by path and query."""
     catalogue = make_catalogue() if catalogue is None else catalogue
     pages = {"/": _home(catalogue)}
@@ -26,13 +29,13 @@ def demo_pages(catalogue: Sequence[Product] | None = None) -> dict[str, str]:
         pages.update(_listings(category, products))
         for place, product in enumerate(products):
             others = products[place + 1 :] + products[:place]
-            pages[product_path(product)] = product_page(product, others[:RELATED_CARDS])
+            pages[product_path(product)] = product_page(product, others[:RELATED_CARDS], redesigned)
     for title, paragraphs in ARTICLES.items():
         pages[article_path(title)] = article(title, paragraphs)
-    return pages
+    return {path: rename_in_page(page) for path, page in pages.items()} if redesigned else pages
 
 
-def write_gold(path: Path, site_url: str, catalogue: Sequence[Product]) -> None:
+def write_gold(path: Path, site_url: str, catalogue: Sequence[Product], redesigned: bool) -> None:
     products = {product_path(product): product for product in catalogue}
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
@@ -40,7 +43,8 @@ def write_gold(path: Path, site_url: str, catalogue: Sequence[Product]) -> None:
         for page in demo_pages(catalogue):
             url = site_url.rstrip("/") + page
             if product := products.get(page):
-                writer.writerows((url, "true", *pair) for pair in printed_pairs(product).items())
+                pairs = printed_pairs(product, redesigned)
+                writer.writerows((url, "true", *pair) for pair in pairs.items())
             else:
                 writer.writerow((url, "false", "", ""))
 
