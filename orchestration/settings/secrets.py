@@ -12,7 +12,7 @@ SECRET_KEYS = ("headers", "cookies", "proxy")
 _VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 _TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 # Generous, so that it also catches a misspelt key or a header in the wrong place.
-_HINT = re.compile(r"head|cook|prox|auth|token|pass|secret|bearer|@", re.I)
+_HINT = re.compile(r"head|cook|prox|auth|token|pass|secret|bearer|notif|@", re.I)
 
 
 def may_be_secret(text: str) -> bool:
@@ -26,11 +26,11 @@ def check_names(table: dict[str, str]) -> dict[str, str]:
 
 
 def reveal_table(key: str, table: Mapping[str, str]) -> dict[str, str]:
-    return {name: _reveal(f"{key}.{name}", value) for name, value in table.items()}
+    return {name: reveal(f"{key}.{name}", value) for name, value in table.items()}
 
 
 def reveal_proxy(setting: str) -> str:
-    proxy = _reveal("proxy", setting)
+    proxy = reveal("proxy", setting)
     try:
         parts = urlsplit(proxy)
         is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -44,7 +44,7 @@ def reveal_proxy(setting: str) -> str:
     return proxy
 
 
-def _reveal(key: str, setting: str) -> str:
+def reveal(key: str, setting: str) -> str:
     def variable(found: re.Match[str]) -> str:
         if not (value := os.environ.get(found[1], "").strip()):
             raise InputError(f"{key} needs the environment variable {found[1]}, which is not set")

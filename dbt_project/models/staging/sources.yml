@@ -21,9 +21,17 @@ sources:
       - name: remarks
       - name: doubts
       - name: observations
+      - name: wrapper_changes
+      - name: field_changes
       - name: gold
       - name: gold_verdicts
         description: A verdict of the gold audit, on a page of any site.
+      - name: alerts
+        description: An alert of any site.
+        config:
+          meta:
+            dagster:
+              asset_key: [alerting, raised]
       - name: changed_sites
         description: A site whose rows this build replaces or removes.
       - name: body_files

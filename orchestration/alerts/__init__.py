@@ -1,0 +1,1 @@
+"""Watches, the alerts that they and the harvests raise, and their delivery."""

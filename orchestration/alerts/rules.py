@@ -1,0 +1,130 @@
+"""When a watch fires. Each of its conditions is a rule with a memory of its own."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from orchestration.alerts.offers import Offer, Offers, page_key, show_number, show_price
+from orchestration.settings.watches import WatchSettings
+from warehouse.alert_store import AlertKind, RuleMemory, WatchKind
+
+
+class Crossing(NamedTuple):
+    kind: AlertKind
+    offer: Offer | None
+    news: str
+
+
+def usual_currency(offers: Iterable[Offer]) -> str | None:
+    counts = Counter(offer.currency for offer in offers if offer.price and offer.currency)
+    return max(counts, key=counts.__getitem__, default=None)
+
+
+@dataclass(frozen=True)
+class Rule:
+    kind: WatchKind
+    url: str | None
+    amount: Decimal = Decimal(0)
+    currency: str | None = None
+
+    @property
+    def key(self) -> str:
+        page = page_key(self.url) if self.url else ""
+        return f"{self.kind} {show_number(self.amount)} {self.currency or ''} {page}"
+
+    def __str__(self) -> str:
+        if self.kind == "price_below":
+            return f"below {show_price(self.amount, self.currency)}"
+        is_drop = self.kind == "price_drop"
+        return f"a drop of {show_number(self.amount)}%" if is_drop else "back in stock"
+
+    def start(self, offers: Offers) -> RuleMemory:
+        """The memory of a new rule, from the objects as they were when it was added."""
+        memory = RuleMemory(currency=self.currency)
+        self.check(offers, memory)
+        memory.is_in_other_currency = False
+        # One page that is cheap already is news. A site's many cheap objects would be a flood.
+        if self.url and self.kind == "price_below":
+            memory.marked = []
+        return memory
+
+    def check(self, offers: Offers, memory: RuleMemory) -> list[Crossing]:
+        """What crossed since `memory` was last brought up to date, which this does."""
+        covered = offers.covered(self.url, memory.object_id)
+        if self.url and covered:
+            memory.object_id = covered[0].object_id
+        if self.kind == "back_in_stock":
+            return list(self._restocked(covered, memory))
+        memory.currency = memory.currency or usual_currency(covered)
+        # Shops print a price of 0 where they have none.
+        priced = [(offer, offer.price) for offer in covered if offer.price and offer.price > 0]
+        judge = self._below if self.kind == "price_below" else self._dropped
+        return list(judge(priced, memory))
+
+    def _name(self, offer: Offer) -> str:
+        return "" if self.url else offer.object_id
+
+    def _below(self, priced: list[tuple[Offer, Decimal]], memory: RuleMemory) -> Iterator[Crossing]:
+        limit = show_price(self.amount, memory.currency)
+        comparable: dict[str, tuple[Offer, Decimal]] = {}
+        for offer, price in priced:
+            if offer.currency in (None, memory.currency):
+                comparable.setdefault(self._name(offer), (offer, price))
+        if priced and not comparable and not memory.is_in_other_currency:
+            offer = priced[0][0]
+            news = f"now priced in {offer.currency}, so the watch for below {limit} cannot fire"
+            yield Crossing("currency_changed", offer if self.url else None, news)
+        if priced:
+            memory.is_in_other_currency = not comparable
+        marked = set(memory.marked)
+        for name, (offer, price) in comparable.items():
+            if price >= self.amount:
+                marked.discard(name)
+            elif name not in marked:
+                marked.add(name)
+                news = f"now {show_price(price, offer.currency)}, below {limit}"
+                yield Crossing(self.kind, offer, news)
+        memory.marked = sorted(marked)
+
+    def _dropped(
+        self, priced: list[tuple[Offer, Decimal]], memory: RuleMemory
+    ) -> Iterator[Crossing]:
+        """Against the highest price since the last alert, so that small steps add up."""
+        comparable: dict[str, tuple[Offer, Decimal]] = {}
+        for offer, price in priced:
+            parts = self._name(offer), offer.currency or memory.currency, offer.price_unit
+            comparable.setdefault(" ".join(filter(None, parts)), (offer, price))
+        for name, (offer, price) in comparable.items():
+            peak = memory.peaks[name] = max(price, memory.peaks.get(name, price))
+            if (percent := 100 * (peak - price) / peak) >= self.amount:
+                memory.peaks[name] = price
+                now, before = (show_price(amount, offer.currency) for amount in (price, peak))
+                news = f"now {now}, down {show_number(round(percent, 1))}% from {before}"
+                yield Crossing(self.kind, offer, news)
+
+    def _restocked(self, covered: list[Offer], memory: RuleMemory) -> Iterator[Crossing]:
+        known = {self._name(offer): offer for offer in reversed(covered) if offer.availability}
+        marked = set(memory.marked)
+        for name, offer in known.items():
+            if offer.availability == "OutOfStock":
+                marked.add(name)
+            elif name in marked:
+                marked.discard(name)
+                price = f" at {show_price(offer.price, offer.currency)}" if offer.price else ""
+                yield Crossing(self.kind, offer, f"back in stock{price}")
+        memory.marked = sorted(marked)
+
+
+def rules_of(watch: WatchSettings) -> list[Rule]:
+    rules = []
+    if watch.below:
+        rules.append(Rule("price_below", watch.url, Decimal(str(watch.below)), watch.currency))
+    if watch.drop:
+        rules.append(Rule("price_drop", watch.url, Decimal(str(watch.drop))))
+    if watch.back_in_stock:
+        rules.append(Rule("back_in_stock", watch.url))
+    return rules
