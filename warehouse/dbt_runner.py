@@ -18,6 +18,14 @@ PROJECT_FOLDER = Path(__file__).resolve().parent.parent / "dbt_project"
 DATABASE_VARIABLE = "WINNOW_BUILD_DATABASE"
 
 
+class DbtError(WarehouseError):
+    """dbt stopped before it ran any model."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"dbt could not run: {cause}")
+        self.cause = cause
+
+
 @dataclass(frozen=True)
 class NodeResult:
     """What became of one model or test. `failures` counts a test's offending rows."""
@@ -57,20 +65,34 @@ def manifest_file(home: Home) -> Path:
         if not parsed.exists():
             shutil.rmtree(parsed.parent, ignore_errors=True)
             partial = parsed.with_name("partial")
-            _invoke(home, partial, ["parse"])
+            parse_project(home, PROJECT_FOLDER, partial)
             partial.rename(parsed)
     return parsed / "manifest.json"
 
 
-def run_dbt(home: Home, *command: str) -> list[NodeResult]:
-    """Runs a command such as `build` on the database in `build_folder`."""
+def parse_project(home: Home, project: Path, target: Path) -> Any:
+    """Returns dbt's manifest, and leaves it in `target` for `load_manifest`."""
+    return _invoke(home, project, target, ["parse"])
+
+
+def load_manifest(target: Path) -> Any:
     from dbt.contracts.graph.manifest import Manifest
     from dbt.parser.manifest import extended_mashumuro_decoder
 
-    packed = manifest_file(home).with_name("partial_parse.msgpack").read_bytes()
+    packed = (target / "partial_parse.msgpack").read_bytes()
     manifest = Manifest.from_msgpack(packed, decoder=extended_mashumuro_decoder)
     manifest.build_flat_graph()
+    return manifest
+
+
+def run_dbt(home: Home, *command: str, project: Path | None = None) -> list[NodeResult]:
+    """Runs a command such as `build` on the database in `build_folder`.
+
+    A `project` other than Winnow's own must have been parsed into its folder `target`.
+    """
+    manifest = load_manifest(project / "target" if project else manifest_file(home).parent)
     target = build_folder(home) / "target"
+    arguments = [*command, "--no-write-json"]
     return [
         NodeResult(
             result.node.unique_id,
@@ -79,19 +101,20 @@ def run_dbt(home: Home, *command: str) -> list[NodeResult]:
             result.execution_time,
             result.failures,
         )
-        for result in _invoke(home, target, [*command, "--no-write-json"], manifest)
+        for result in _invoke(home, project or PROJECT_FOLDER, target, arguments, manifest)
     ]
 
 
-def _invoke(home: Home, target: Path, arguments: list[str], manifest: Any = None) -> Any:
+def _invoke(
+    home: Home, project: Path, target: Path, arguments: list[str], manifest: Any = None
+) -> Any:
     from dbt.cli.main import dbtRunner  # takes seconds to import
 
     os.environ[DATABASE_VARIABLE] = str(build_folder(home) / DATABASE_NAME)
-    project = str(PROJECT_FOLDER)
     outcome = dbtRunner(manifest).invoke(
         [
             *arguments,
-            *("--project-dir", project, "--profiles-dir", project),
+            *("--project-dir", str(project), "--profiles-dir", str(PROJECT_FOLDER)),
             *("--profile", "winnow", "--target", "build"),
             *("--target-path", str(target), "--log-path", str(target)),
             *("--log-level", "none", "--log-level-file", "none"),
@@ -99,8 +122,7 @@ def _invoke(home: Home, target: Path, arguments: list[str], manifest: Any = None
         ]
     )
     if isinstance(outcome.exception, Exception):
-        cause = " ".join(str(outcome.exception).split())
-        raise WarehouseError(f"dbt could not run: {cause}") from outcome.exception
+        raise DbtError(" ".join(str(outcome.exception).split())) from outcome.exception
     if outcome.exception:
         raise outcome.exception
     return outcome.result

@@ -51,6 +51,10 @@ class Home:
         return self.root / "sites"
 
     @property
+    def models(self) -> Path:
+        return self.root / "models"
+
+    @property
     def releases(self) -> Path:
         return self.root / "releases"
 

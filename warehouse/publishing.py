@@ -2,7 +2,7 @@
 
 import shutil
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import duckdb
@@ -10,6 +10,7 @@ import duckdb
 from warehouse.dbt_runner import NodeResult, build_folder, project_fingerprint, run_dbt
 from warehouse.files import commit, partial_file, remove_partial_files
 from warehouse.home import DATABASE_NAME, Home
+from warehouse.own_models.building import OwnBuild, build_own_models, drop_relations
 from warehouse.raw_schema import create_raw_schema
 from warehouse.releases import Release
 from warehouse.site_store import SiteStore
@@ -20,10 +21,14 @@ STORAGE_VERSION = "v1.2.0"
 
 @dataclass(frozen=True)
 class Publication:
-    """`sites` are those whose rows were replaced. With any failure, nothing was published."""
+    """`sites` are those whose rows were replaced. With any failure, nothing was published.
+
+    What goes wrong with the user's own models is no failure: it is in `own`.
+    """
 
     sites: list[str]
     results: list[NodeResult]
+    own: OwnBuild = field(default_factory=OwnBuild)
 
     @property
     def failures(self) -> list[NodeResult]:
@@ -35,43 +40,53 @@ def publish(home: Home) -> Publication:
     with home.lock("publish"):
         stores = SiteStore.all(home)
         revisions = {s.site: s.pointer.revision for s in stores if s.pointer.revision}
-        release = Release(uuid.uuid4().hex, project_fingerprint(), revisions)
         folder = build_folder(home)
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         try:
-            built = _start_from_last_release(home, folder / DATABASE_NAME)
+            last = _start_from_last_release(home, folder / DATABASE_NAME)
+            built = last.revisions if last else {}
             changed = {site for site, _ in built.items() ^ revisions.items()}
-            publication = Publication(sorted(changed), _build(home, stores, changed))
+            publication = _build(home, stores, changed, last)
             if not publication.failures:
+                own, name = publication.own, uuid.uuid4().hex
+                release = Release(
+                    name, project_fingerprint(), revisions, own.problems, own.relations
+                )
                 _switch_to(home, release, folder / DATABASE_NAME)
             return publication
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _start_from_last_release(home: Home, database: Path) -> dict[str, str]:
-    """Returns the revisions that `database` then holds: none, if all must be built anew."""
+def _start_from_last_release(home: Home, database: Path) -> Release | None:
+    """Returns the release that `database` then holds: none, if all must be built anew."""
     last = Release.current(home)
     if last and last.project == project_fingerprint() and last.database(home).exists():
         shutil.copyfile(last.database(home), database)
-        return last.revisions
+        return last
     duckdb.connect(database, config={"storage_compatibility_version": STORAGE_VERSION}).close()
-    return {}
+    return None
 
 
-def _build(home: Home, stores: list[SiteStore], changed: set[str]) -> list[NodeResult]:
+def _build(
+    home: Home, stores: list[SiteStore], changed: set[str], last: Release | None
+) -> Publication:
     # dbt's connections join this one's database, so the file is opened and flushed only once.
     with duckdb.connect(build_folder(home) / DATABASE_NAME) as db:
         db.execute("set autoinstall_known_extensions = false; set enable_progress_bar = false")
+        drop_relations(db, last.own_relations if last else [])
         create_raw_schema(db, home, stores, changed)
         command = ["build", "--exclude-resource-type", "unit_test"]
         if _is_comparison_built(db):
             command += ["--exclude", "winnow.marts.comparison"]  # a fifth of the build's time
         results = run_dbt(home, *command)
         # These show only the changed sites, which would mislead a reader.
-        db.execute("drop schema if exists staging cascade; drop schema raw cascade; checkpoint")
-    return results
+        db.execute("drop schema if exists staging cascade; drop schema raw cascade")
+        is_sound = not any(result.failed for result in results)
+        own = build_own_models(db, home) if is_sound else OwnBuild()
+        db.execute("checkpoint")
+    return Publication(sorted(changed), results, own)
 
 
 def _is_comparison_built(db: duckdb.DuckDBPyConnection) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from warehouse.files import write_text
@@ -14,11 +14,16 @@ POINTER_NAME = "current.json"
 
 @dataclass(frozen=True)
 class Release:
-    """`project` identifies the dbt project that built it, and `revisions` each site's data."""
+    """`project` identifies the dbt project that built it, and `revisions` each site's data.
+
+    The rest is what became of the user's own models, as in `OwnBuild`.
+    """
 
     name: str
     project: str
     revisions: dict[str, str]
+    own_problems: dict[str, list[str]] = field(default_factory=dict)
+    own_relations: list[list[str]] = field(default_factory=list)
 
     @classmethod
     def current(cls, home: Home) -> Release | None:

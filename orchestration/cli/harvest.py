@@ -10,6 +10,7 @@ import click
 
 from extractors.errors import InputError
 from orchestration.cli import options
+from orchestration.cli.own_models import warn_of_own_models
 from orchestration.cli.terminal import warn
 from warehouse.home import Home
 
@@ -27,6 +28,9 @@ from warehouse.home import Home
 @options.method_options
 @options.workers_option
 @click.option("--no-crawl", is_flag=True, help="Extract again from the stored pages.")
+@click.option("--refresh", is_flag=True, help="Fetch only the pages of the known objects.")
+@click.option("--relearn", is_flag=True, help="Learn a new wrapper even if the old one fits.")
+@click.option("--accept", is_flag=True, help="Publish the result that was held back.")
 @options.home_option
 @options.verbose_option
 def harvest(
@@ -44,6 +48,8 @@ def harvest(
     """
     from orchestration.settings import load_settings, remember_source
 
+    if choices["no_crawl"] and choices["refresh"]:
+        raise click.UsageError("--refresh fetches pages, and --no-crawl forbids that: give one.")
     home = Home.at(home_path)
     settings = load_settings(home)
     known = list(settings.sites)
@@ -98,6 +104,7 @@ def harvest_sites(home: Home, sites: list[str], verbose: bool, **choices: Any) -
         warn(f"Error: the harvest is stored, but could not be published: {published.message}")
     elif harvested:
         print_summary(home, harvested)
+    warn_of_own_models(home)
     return len(harvested) == len(sites) and not published.failed
 
 

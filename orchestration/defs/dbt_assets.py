@@ -8,9 +8,11 @@ from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings, dbt_
 from duckdb import DuckDBPyConnection
 
 from orchestration.defs.metadata import ROW_COUNT, SAMPLE_ROWS, sample
+from orchestration.defs.own_assets import own_results, own_specs
 from warehouse import connect
 from warehouse.dbt_runner import NodeResult, manifest_file
 from warehouse.home import Home
+from warehouse.own_models.planning import plan_own_models
 from warehouse.publishing import publish
 from warehouse.quoting import identifier
 
@@ -21,11 +23,8 @@ def build_dbt_assets(home: Home) -> dg.AssetsDefinition:
     # Every source is a part of the one asset `site/snapshots`.
     settings = DagsterDbtTranslatorSettings(enable_duplicate_source_asset_keys=True)
 
-    @dbt_assets(
-        manifest=manifest_file(home),
-        name="warehouse",
-        dagster_dbt_translator=DagsterDbtTranslator(settings),
-    )
+    plan = plan_own_models(home)
+
     def published_models(context: dg.AssetExecutionContext) -> Iterator[Any]:
         # The selection does not limit the build: a warehouse is only ever published whole.
         publication = publish(home)
@@ -33,19 +32,35 @@ def build_dbt_assets(home: Home) -> dg.AssetsDefinition:
         context.log.info("\n".join(f"{name}: {result.status}" for name, result in results.items()))
         if not publication.failures:
             yield from _materializations(context, home, results)
+            yield from own_results(context, plan, publication.own)
         yield from _check_results(context, results)
         for failure in publication.failures[:1]:
             cause = " ".join(str(failure.message).split())
             raise dg.Failure(f"{failure.unique_id}: {cause}")
 
-    return published_models
+    ours = dbt_assets(
+        manifest=manifest_file(home),
+        name="warehouse",
+        dagster_dbt_translator=DagsterDbtTranslator(settings),
+    )(published_models)
+    if not plan.files:
+        return ours
+    # In the same step, since they are published together.
+    specs, check_specs = own_specs(plan)
+    return dg.multi_asset(
+        name="warehouse",
+        specs=[*ours.specs, *specs],
+        check_specs=[*ours.check_specs, *check_specs],
+        can_subset=True,
+        allow_arbitrary_check_specs=True,
+    )(published_models)
 
 
 def _materializations(
     context: dg.AssetExecutionContext, home: Home, results: dict[str, NodeResult]
 ) -> Iterator[dg.MaterializeResult[None]]:
     metadata = context.assets_def.metadata_by_key
-    keys = {metadata[key][UNIQUE_ID]: key for key in context.selected_asset_keys}
+    keys = {metadata[key].get(UNIQUE_ID): key for key in context.selected_asset_keys}
     with connect(home.root) as db:
         tables = db.execute("select table_name from duckdb_tables() where schema_name = 'main'")
         published = {name for (name,) in tables.fetchall()}
@@ -68,7 +83,7 @@ def _check_results(
     context: dg.AssetExecutionContext, results: dict[str, NodeResult]
 ) -> Iterator[dg.AssetCheckResult]:
     for spec in context.assets_def.check_specs:
-        result = results.get(spec.metadata[UNIQUE_ID])
+        result = results.get(spec.metadata.get(UNIQUE_ID, ""))
         if result and spec.key in context.selected_asset_check_keys and result.status != "skipped":
             yield dg.AssetCheckResult(
                 asset_key=spec.asset_key,
