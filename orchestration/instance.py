@@ -22,6 +22,12 @@ concurrency:
   runs:
     # Each harvest already uses every core.
     max_concurrent_runs: 4
+    tag_concurrency_limits:
+      # A site's second run waits in the queue, where it takes no other site's place.
+      - { key: dagster/partition, value: { applyLimitPerUniqueValue: true }, limit: 1 }
+retention:
+  schedule: { purge_after_days: 7 }
+  sensor: { purge_after_days: 2 }
 """
 # Capturing a step's output would take the terminal away from the progress bars.
 _NO_CAPTURE = {

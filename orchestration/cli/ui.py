@@ -29,7 +29,7 @@ load_from:
 @options.home_option
 @options.verbose_option
 def ui(port: int, home_path: Path | None, verbose: bool) -> None:
-    """Serve the Dagster UI on this machine, to see lineage and runs and to harvest sites."""
+    """Serve the Dagster UI on this machine, and run the sites' schedules until stopped."""
     from orchestration.defs.comparison_assets import record_empty_comparison
     from orchestration.instance import instance_folder, open_instance
     from orchestration.settings import load_settings
@@ -43,6 +43,8 @@ def ui(port: int, home_path: Path | None, verbose: bool) -> None:
     log = folder / "ui.log"
     write_text(folder / "workspace.yaml", WORKSPACE)
     command = [sys.executable, "-m", "dagster", "dev", "--workspace", "workspace.yaml"]
+    if not verbose:
+        command += ["--log-level", "warning"]  # or each tick of a month would be logged
     warn("Starting the UI...")
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, signal.default_int_handler)

@@ -5,9 +5,12 @@ import dagster as dg
 from orchestration.defs.alert_assets import ALERT_ASSETS
 from orchestration.defs.comparison_assets import trials
 from orchestration.defs.dbt_assets import build_dbt_assets
+from orchestration.defs.health_checks import HEALTH_CHECKS
 from orchestration.defs.jobs import compare_job, harvest_job, publish_job, store_site_job
+from orchestration.defs.probe_job import probe_job
 from orchestration.defs.resources import site_harvest
-from orchestration.defs.sensors import publish_failed_harvests, sites_from_settings
+from orchestration.defs.schedules import SCHEDULES
+from orchestration.defs.sensors import SENSORS
 from orchestration.defs.site_assets import SITE_ASSETS
 from orchestration.progress import Progress
 from orchestration.turns import Turns
@@ -19,8 +22,10 @@ def build_definitions(
 ) -> dg.Definitions:
     return dg.Definitions(
         assets=[*SITE_ASSETS, trials, *ALERT_ASSETS, build_dbt_assets(home)],
-        jobs=[harvest_job, store_site_job, publish_job, compare_job],
-        sensors=[sites_from_settings, publish_failed_harvests],
+        asset_checks=HEALTH_CHECKS,
+        jobs=[harvest_job, store_site_job, publish_job, compare_job, probe_job],
+        schedules=SCHEDULES,
+        sensors=SENSORS,
         resources={
             "home": home,
             "progress": progress or Progress(),

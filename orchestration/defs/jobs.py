@@ -3,11 +3,14 @@
 import dagster as dg
 
 from orchestration.defs.comparison_assets import COMPARISON_GROUP
+from orchestration.defs.health_checks import HEALTH_CHECKS
 from orchestration.defs.site_assets import GROUP
 
-_site = dg.AssetSelection.groups(GROUP)
+_site_and_health = dg.AssetSelection.groups(GROUP)
+# A sensor reports these, since they are about all sites and change between runs.
+_site = _site_and_health - dg.AssetSelection.checks(*HEALTH_CHECKS)
 _comparison = dg.AssetSelection.groups(COMPARISON_GROUP)
-_models = dg.AssetSelection.all() - _site - _comparison
+_models = dg.AssetSelection.all() - _site_and_health - _comparison
 
 harvest_job = dg.define_asset_job(
     "harvest", _site | _models, description="Harvests one site and publishes it."

@@ -1,14 +1,27 @@
 """What the daemon does by itself."""
 
-import dagster as dg
+import hashlib
 
-from orchestration.defs.jobs import publish_job
+import dagster as dg
+from dagster._core.definitions.asset_checks.asset_check_evaluation import (
+    AssetCheckEvaluationTargetMaterializationData,
+)
+
+from orchestration.defs.health_checks import EVALUATORS
+from orchestration.defs.jobs import compare_job, harvest_job, publish_job, store_site_job
+from orchestration.defs.launching import request_runs
 from orchestration.defs.partitions import PARTITION_TAG, PARTITIONS_NAME, site_partitions
+from orchestration.defs.run_history import fail_killed_runs, is_pausing, unfinished_runs
 from orchestration.settings import load_settings
 from warehouse.home import Home
+from warehouse.releases import Release
+from warehouse.site_store import SiteStore, utc_now
+
+SECONDS = 15
+RUNNING = dg.DefaultSensorStatus.RUNNING
 
 
-@dg.sensor(minimum_interval_seconds=15, default_status=dg.DefaultSensorStatus.RUNNING)
+@dg.sensor(minimum_interval_seconds=SECONDS, default_status=RUNNING)
 def sites_from_settings(
     context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home]
 ) -> dg.SensorResult:
@@ -24,14 +37,76 @@ def sites_from_settings(
     )
 
 
-@dg.run_status_sensor(
-    run_status=dg.DagsterRunStatus.FAILURE,
-    request_job=publish_job,
-    minimum_interval_seconds=15,
-    default_status=dg.DefaultSensorStatus.RUNNING,
-)
-def publish_failed_harvests(context: dg.RunStatusSensorContext) -> dg.RunRequest | dg.SkipReason:
-    """A failed harvest never reaches dbt, yet it belongs in `harvests` and `fetches`."""
-    if PARTITION_TAG not in context.dagster_run.tags:
-        return dg.SkipReason("The run was not a harvest.")
-    return dg.RunRequest(run_key=context.dagster_run.run_id)
+@dg.sensor(job=harvest_job, minimum_interval_seconds=SECONDS, default_status=RUNNING)
+def repair_changed_sites(
+    context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home]
+) -> list[dg.RunRequest] | dg.SkipReason:
+    """Harvests a site, once, when a probe has found it redesigned or moved."""
+    return request_runs(context, home, ("repair",))
+
+
+@dg.sensor(job=publish_job, minimum_interval_seconds=SECONDS, default_status=RUNNING)
+def publish_leftovers(
+    context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home]
+) -> dg.RunRequest | dg.SkipReason:
+    """Publishes what a run stored but did not publish: a failed harvest never reaches dbt."""
+    # In this order, a run that ends meanwhile is either still busy or already published.
+    stored = {store.site: store.pointer.revision for store in SiteStore.all(home)}
+    runs = unfinished_runs(context.instance)
+    release = Release.current(home)
+    if {run.job_name for run in runs} & {publish_job.name, compare_job.name, store_site_job.name}:
+        return dg.SkipReason("A run that is under way will be published.")
+    busy = {run.tags.get(PARTITION_TAG) for run in runs}
+    published = release.revisions if release else {}
+    if all(site in busy or revision == published.get(site) for site, revision in stored.items()):
+        return dg.SkipReason("Nothing is left to publish.")
+    if is_pausing(context.instance, dg.RunsFilter(job_name=publish_job.name), utc_now()):
+        return dg.SkipReason("The last publish failed, so the next one waits.")
+    return dg.RunRequest()
+
+
+@dg.sensor(minimum_interval_seconds=SECONDS, default_status=RUNNING)
+def check_health(
+    context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home]
+) -> dg.SensorResult:
+    """Reports fit and freshness whenever they change, which freshness does with no run at all."""
+    events = [
+        _evaluation(context.instance, key, evaluate(home)) for key, evaluate in EVALUATORS.items()
+    ]
+    digest = hashlib.sha256(dg.serialize_value(events).encode()).hexdigest()
+    return dg.SensorResult(asset_events=[] if digest == context.cursor else events, cursor=digest)
+
+
+def _evaluation(
+    instance: dg.DagsterInstance, key: dg.AssetCheckKey, result: dg.AssetCheckResult
+) -> dg.AssetCheckEvaluation:
+    # The UI shows a result only if it names the asset's last materialization.
+    target = None
+    for last in instance.fetch_materializations(key.asset_key, limit=1).records:
+        target = AssetCheckEvaluationTargetMaterializationData(
+            last.storage_id, last.run_id, last.timestamp
+        )
+    return dg.AssetCheckEvaluation(
+        key.asset_key,
+        key.name,
+        result.passed,
+        result.metadata,
+        target_materialization_data=target,
+        description=result.description,
+    )
+
+
+@dg.sensor(minimum_interval_seconds=60, default_status=RUNNING)
+def clear_killed_runs(context: dg.SensorEvaluationContext) -> dg.SkipReason:
+    """Marks a run as failed when its process is gone, so that its site is harvested again."""
+    killed = fail_killed_runs(context.instance)
+    return dg.SkipReason(f"Marked as failed: {', '.join(killed)}" if killed else "None was killed.")
+
+
+SENSORS = [
+    sites_from_settings,
+    repair_changed_sites,
+    publish_leftovers,
+    check_health,
+    clear_killed_runs,
+]

@@ -1,0 +1,1 @@
+"""What each site needs next, going by its settings and its store. Nothing here knows Dagster."""
