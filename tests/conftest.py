@@ -61,9 +61,16 @@ def query():
 
 @pytest.fixture(scope="session")
 def store_site():
-    """Stores a site as a harvest would, from rows that give only the columns that matter."""
+    """Stores a site as a harvest would, from rows that give only the columns that matter.
 
-    def store(home, site, objects=(), pairs=(), fields=(), gold=(), day=1, make_current=True):
+    A page's bytes follow its rows, unless its object gives them as `html`. It may give its own
+    `day` too. Another `wrapper` stands for a relearning.
+    """
+
+    def store(
+        home, site, objects=(), pairs=(), fields=(), gold=(), day=1, make_current=True, wrapper=None
+    ):
+        by_url = {row["url"]: row for row in objects}
         urls = sorted({"about", *(row["url"] for row in objects)})
         pairs = [{"position": i, "label_source": "page", **row} for i, row in enumerate(pairs)]
         outputs = {
@@ -83,11 +90,16 @@ def store_site():
             with PageWriter(store, harvest_id) as writer:
                 for url in urls:
                     html = f"<p>{site} {url} é"
-                    page = StoredPage(url, html.encode("cp1252", "replace"), None)
-                    writer.add(FetchRecord(url, datetime(2026, 1, day), 200, page=page, html=html))
+                    row = by_url.get(url, {})
+                    rows = [{**row, "day": None}, *(p for p in pairs if p["url"] == url)]
+                    body = row.get("html", f"{html}{rows}").encode("cp1252", "replace")
+                    page, at = StoredPage(url, body, None), datetime(2026, 1, row.get("day", day))
+                    writer.add(FetchRecord(url, at, 200, page=page, html=html))
             outputs["pages"] = index_pages(store, [harvest_id], keep_earlier=False)
             files = {name: [store.save_frame(name, frame)] for name, frame in outputs.items()}
             files["bodies"] = outputs["pages"]["body_file"].unique().to_list()
+            if wrapper:
+                files["wrapper"] = [store.save_json("wrapper", wrapper)]
             store.set_latest(Snapshot(files=files))
             if make_current:
                 accept(store, "complete", None)

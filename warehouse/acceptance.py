@@ -6,7 +6,8 @@ stopped before it can fail the build for all.
 
 import polars as pl
 
-from warehouse.site_store import Outcome, SiteStore
+from warehouse.history import LOG, extend_log
+from warehouse.site_store import Outcome, SiteStore, WrapperChange
 
 LABEL_SOURCES = ("page", "markup", "inferred")
 AVAILABILITIES = ("InStock", "OutOfStock")
@@ -47,24 +48,16 @@ def find_violations(store: SiteStore) -> dict[str, list[str]]:
     }
 
 
-def accept(store: SiteStore, outcome: Outcome, message: str | None) -> None:
-    """Ends the harvest with the latest output as the site's data, and logs what it observed."""
+def accept(
+    store: SiteStore,
+    outcome: Outcome,
+    message: str | None,
+    changes: list[WrapperChange] | None = None,
+) -> None:
+    """Ends the harvest with the latest output as the site's data, and logs what changed."""
     latest = store.pointer.latest
-    files = {**latest.files, "observations": _extend_observations(store)}
-    store.finish_harvest(outcome, message, latest.model_copy(update={"files": files}))
-
-
-def _extend_observations(store: SiteStore) -> list[str]:
-    current = store.pointer.current
-    log = current.files.get("observations", [])
-    fetched = store.scan("pages").select("url", observed_at="fetched_at")
-    seen = store.scan("objects").join(fetched, "url")
-    if log:
-        columns = seen.collect_schema().names()
-        seen = seen.join(store.scan("observations", current), columns, "anti", nulls_equal=True)
-    harvest_id = pl.lit(store.ongoing_harvest().harvest_id, pl.Int32)
-    new = seen.with_columns(harvest_id=harvest_id).sort("url").collect()
-    return [*log, store.save_frame("observations", new, "observations")] if new.height else log
+    files = {**latest.files, LOG: extend_log(store)}
+    store.finish_harvest(outcome, message, latest.model_copy(update={"files": files}), changes)
 
 
 def _bad_keys(frame: pl.LazyFrame, *key: str) -> pl.LazyFrame:

@@ -39,13 +39,6 @@ def test_an_abandoned_harvest_is_closed_as_failed_and_keeps_the_current_data(hom
     assert store.pointer.current == current
 
 
-def test_the_same_observation_is_logged_once(home, store_site):
-    for day in (1, 1, 2):
-        store = store_site(home, "shop", [{"url": "a"}], day=day)
-    log = store.scan("observations", store.pointer.current).collect()
-    assert log["harvest_id"].to_list() == [1, 3]
-
-
 def test_a_second_writer_waits_and_then_sees_the_first_ones_work(home):
     waiting, seen = threading.Event(), []
 

@@ -2,28 +2,30 @@ with extracted as (
     select * from {{ ref('stg_objects') }}
 ),
 
-observations as (
-    select * from {{ ref('stg_observations') }}
+pages as (
+    select * from {{ ref('stg_pages') }}
 ),
 
-sightings as (
+first_sightings as (
     select
         site,
         object_id,
-        min(observed_at) as first_seen_at,
-        max(observed_at) as last_seen_at
-    from observations
+        min(observed_at) as first_seen_at
+    from {{ ref('stg_observations') }}
+    where field = 'url'
     group by site, object_id
 ),
 
 joined as (
     select
         extracted.*,
-        sightings.first_seen_at,
-        sightings.last_seen_at
+        first_sightings.first_seen_at,
+        max(pages.fetched_at) over (partition by extracted.site, extracted.object_id)
+            as last_seen_at
     from extracted
-    left join sightings
-        on extracted.site = sightings.site and extracted.object_id = sightings.object_id
+    left join pages on extracted.site = pages.site and extracted.url = pages.url
+    left join first_sightings
+        on extracted.site = first_sightings.site and extracted.object_id = first_sightings.object_id
 )
 
 select * from joined

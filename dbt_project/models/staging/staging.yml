@@ -22,7 +22,9 @@ models:
   - name: stg_doubts
     description: A sign that a site's result is wrong.
   - name: stg_observations
-    description: An object as one fetch showed it. Rows are only ever added.
+    description: A value of an object from the time it was first seen, as last corrected.
+  - name: stg_wrapper_changes
+    description: One relearning of a site's wrapper.
   - name: stg_gold_verdicts
     description: A person's verdict on the gold of one page.
   - name: stg_gold
