@@ -107,16 +107,13 @@ class PageWriter:
             # In URL order, since pages are read in that order and neighbours are alike.
             bodies.sort(key=lambda body: body[0])
             _, *columns = zip(*bodies, strict=True)
-            frame = pl.DataFrame(columns, _BODIES, orient="col").with_columns(
-                pl.col("html").cast(pl.String), body_id=pl.int_range(pl.len()) + self._next_body_id
-            )
-            name = f"bodies/{self._next_body_id:09}-{uuid.uuid4().hex[:8]}.parquet"
-            self._write(frame, name, BODIES_PER_ROW_GROUP)
+            frame = pl.DataFrame(columns, _BODIES, orient="col").cast({"html": pl.String})
+            write_bodies(self._store, frame, self._next_body_id)
             self._next_body_id += len(bodies)
         if fetches:
             frame = pl.DataFrame(fetches, _FETCHES, orient="row")
             frame = frame.with_columns(harvest_id=pl.lit(self._harvest_id, pl.Int32))
-            self._write(frame, f"fetches/{self._harvest_id:06}-{self._batches:06}.parquet")
+            _write(self._store, frame, f"fetches/{self._harvest_id:06}-{self._batches:06}.parquet")
             self._batches += 1
 
     def _add_body(self, page: StoredPage, html: str) -> str:
@@ -132,11 +129,20 @@ class PageWriter:
             self._bytes += len(text) + len(raw or b"")
         return content_hash
 
-    def _write(self, frame: pl.DataFrame, name: str, row_group_size: int | None = None) -> None:
-        with replacing(self._store.folder / name) as partial:
-            frame.with_columns(site=pl.lit(self._store.site)).write_parquet(
-                partial, compression="zstd", row_group_size=row_group_size
-            )
+
+def write_bodies(store: SiteStore, bodies: pl.DataFrame, first_id: int) -> str:
+    """Numbers them from `first_id`, and returns their new file."""
+    name = f"bodies/{first_id:09}-{uuid.uuid4().hex[:8]}.parquet"
+    numbered = bodies.with_columns(body_id=pl.int_range(pl.len()) + first_id)
+    _write(store, numbered, name, BODIES_PER_ROW_GROUP)
+    return name
+
+
+def _write(store: SiteStore, frame: pl.DataFrame, name: str, group_rows: int | None = None) -> None:
+    with replacing(store.folder / name) as partial:
+        frame.with_columns(site=pl.lit(store.site)).write_parquet(
+            partial, compression="zstd", row_group_size=group_rows
+        )
 
 
 def read_fetches(store: SiteStore, *harvest_ids: int) -> pl.DataFrame:
@@ -149,8 +155,8 @@ def index_pages(
 ) -> pl.DataFrame:
     """Each URL's last good state after these harvests, and where its body lies.
 
-    With `keep_earlier`, a stored page stays until its own URL says that it is gone or has moved.
-    An error that starts with `gone_error` says so too.
+    A stored page stays if its fetch failed. With `keep_earlier`, it stays until its own URL says
+    that it is gone or has moved. An error that starts with `gone_error` says so too.
     """
     fetches = read_fetches(store, *harvest_ids)
     pages = (
@@ -160,14 +166,33 @@ def index_pages(
         .drop("page_url", "error", "redirects_to")
         .join(body_places(store), on="content_hash")
     )
-    if keep_earlier and "pages" in store.pointer.latest.files:
-        is_gone = pl.col("status").is_in(GONE_STATUSES) | pl.col("redirects_to").is_not_null()
-        if gone_error:
-            is_gone |= pl.col("error").str.starts_with(gone_error)
-        gone = fetches.filter(is_gone)
-        settled = pl.concat([pages.select("url"), gone.select("url")])
-        pages = pl.concat([pages, store.scan("pages").collect().join(settled, "url", "anti")])
-    return pages.sort("url")
+    if "pages" not in store.pointer.latest.files:
+        return pages.sort("url")
+    earlier = store.scan("pages").collect().join(pages, "url", "anti")
+    if keep_earlier:
+        earlier = earlier.join(fetches.filter(_is_gone(gone_error)), "url", "anti")
+    else:
+        earlier = earlier.join(failed_fetches(fetches, gone_error), "url", "semi")
+    return pl.concat([pages, earlier]).sort("url")
+
+
+def failed_fetches(fetches: pl.DataFrame, gone_error: str | None) -> pl.DataFrame:
+    """The last try at each URL that gave no page, and did not say that it is gone or has moved."""
+    answered = fetches.filter(pl.col("page_url").is_not_null() | _is_gone(gone_error))
+    return fetches.join(answered, "url", "anti", maintain_order="left").unique("url", keep="last")
+
+
+def _is_gone(gone_error: str | None) -> pl.Expr:
+    is_gone = pl.col("status").is_in(GONE_STATUSES) | pl.col("redirects_to").is_not_null()
+    return is_gone | pl.col("error").str.starts_with(gone_error) if gone_error else is_gone
+
+
+def save_index(store: SiteStore, index: pl.DataFrame) -> dict[str, list[str]]:
+    """The outputs that stand for a site's pages."""
+    return {
+        "pages": [store.save_frame("pages", index)],
+        "bodies": index["body_file"].unique().sort().to_list(),
+    }
 
 
 @dataclass(frozen=True)
@@ -212,10 +237,12 @@ def first_body_id(body_file: Path) -> int:
 
 
 def body_places(store: SiteStore) -> pl.DataFrame:
+    """A prune leaves a body in two files for a while, and then the later one counts."""
     places = [
         scan_files([path]).select(
             "content_hash", "body_id", body_file=pl.lit(f"bodies/{path.name}")
         )
         for path in sorted((store.folder / "bodies").glob("*.parquet"))
     ]
-    return pl.concat(places).collect() if places else _PLACES.to_frame()
+    found = pl.concat(places).collect() if places else _PLACES.to_frame()
+    return found.unique("content_hash", keep="last", maintain_order=True)

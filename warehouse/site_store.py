@@ -2,7 +2,8 @@
 
 Files never change once written. The pointer holds two snapshots: `latest` has each stage's newest
 output, and `current` is the last one that was complete and passed its checks. Only `current` is
-published, and beside it `comparison`, the last experiment, which harvests leave alone.
+published, and beside it `comparison`, the last experiment, which harvests leave alone. A result
+that is clearly worse than `current` waits in `held_back`.
 """
 
 from __future__ import annotations
@@ -130,18 +131,25 @@ class SiteStore:
         if self.pointer.open_harvest:
             self.finish_harvest("failed", "stopped before it finished")
 
-    def ongoing_harvest(self) -> Harvest:
+    def ongoing_harvest(self, kind: HarvestKind = "full") -> Harvest:
         """The open harvest, or a new one: stages that are run one by one share a harvest."""
         if self.pointer.open_harvest:
             return self.pointer.open_harvest
-        harvest = Harvest(harvest_id=self.pointer.finished_harvests + 1, started_at=utc_now())
+        harvest_id = self.pointer.finished_harvests + 1
+        harvest = Harvest(harvest_id=harvest_id, started_at=utc_now(), kind=kind)
         self._switch(open_harvest=harvest)
         return harvest
 
     def finish_harvest(
-        self, outcome: Outcome, message: str | None, current: Snapshot | None = None
+        self,
+        outcome: Outcome,
+        message: str | None,
+        current: Snapshot | None = None,
+        changes: list[WrapperChange] | None = None,
+        is_held_back: bool = False,
     ) -> None:
         """Records the outcome and makes `current` the site's data, in one atomic step."""
+        still_held_back = Snapshot() if current else self.pointer.held_back
         files = current.files if current else {}
         crawl = self.pointer.open_crawl
         harvest = self.ongoing_harvest().model_copy(
@@ -150,6 +158,7 @@ class SiteStore:
                 "outcome": outcome,
                 "message": message,
                 "files": files,
+                "is_held_back": is_held_back,
             }
         )
         write_text(self._harvest_file(harvest.harvest_id), harvest.model_dump_json(indent=1))
@@ -159,6 +168,8 @@ class SiteStore:
             open_harvest=None,
             open_crawl=None if current and crawl and crawl.is_indexed else crawl,
             current=current or self.pointer.current,
+            held_back=self.pointer.latest if is_held_back else still_held_back,
+            changes=self.pointer.changes if changes is None else changes,
         )
 
     def harvests(self) -> list[Harvest]:
@@ -186,6 +197,10 @@ class SiteStore:
 
     def set_comparison(self, snapshot: Snapshot) -> None:
         self._switch(revision=uuid.uuid4().hex, comparison=snapshot)
+
+    def revise(self, **snapshots: Snapshot) -> None:
+        """Has the site published again, with these snapshots in place of the pointer's."""
+        self._switch(revision=uuid.uuid4().hex, **snapshots)
 
     def set_open_crawl(self, crawl: OpenCrawl | None) -> None:
         self._switch(open_crawl=crawl)
