@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 
 from warehouse.dbt_runner import NodeResult, build_folder, project_fingerprint, run_dbt
+from warehouse.errors import WarehouseError
 from warehouse.files import commit, partial_file, remove_partial_files
 from warehouse.home import DATABASE_NAME, Home
 from warehouse.own_models.building import OwnBuild, build_own_models, drop_relations
@@ -57,6 +58,11 @@ def publish(home: Home) -> Publication:
             return publication
         finally:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def publish_or_raise(home: Home) -> None:
+    for failure in publish(home).failures[:1]:
+        raise WarehouseError(f"Could not publish: {failure.unique_id}: {failure.message}")
 
 
 def _start_from_last_release(home: Home, database: Path) -> Release | None:

@@ -77,7 +77,9 @@ def test_sound_models_are_built_beside_broken_ones(harvested, query, saved_shop,
 def test_each_broken_file_is_reported_with_its_cause(harvested, query):
     told = harvested.told
     assert set(told) == set(BROKEN)
-    assert {file: told[file] for file, (_, cause) in BROKEN.items() if cause not in told[file]} == {}
+    assert {
+        file: told[file] for file, (_, cause) in BROKEN.items() if cause not in told[file]
+    } == {}
     tables = {name for (name,) in query(harvested.home, TABLES)}
     assert {file for file in BROKEN if file.removesuffix(".sql") in tables} == {"dull.sql"}
 

@@ -1,0 +1,31 @@
+"""Taking a site out of the settings."""
+
+import tomllib
+
+import tomlkit
+
+from orchestration.settings.file import editing_settings, settings_file
+from warehouse.files import write_text
+from warehouse.home import Home
+
+
+def forget_site(home: Home, site: str) -> None:
+    with editing_settings(home) as (settings, document):
+        if site not in settings.sites:
+            return
+        before = tomlkit.dumps(document)
+        edited = tomlkit.parse(before)
+        del edited["sites"][site]
+        write_text(settings_file(home).resolve(), _with_comments(tomlkit.dumps(edited), before))
+
+
+def _with_comments(after: str, before: str) -> str:
+    """Puts the lost comment lines back: to tomlkit, the one above the next site is this site's."""
+    remaining, lines = after.split("\n")[::-1], []
+    for line in before.split("\n"):
+        if remaining and line == remaining[-1]:
+            lines.append(remaining.pop())
+        elif line.lstrip().startswith("#") or (not line.strip() and lines and lines[-1].strip()):
+            lines.append(line)
+    restored = "\n".join([*lines, *reversed(remaining)])
+    return restored if tomllib.loads(restored) == tomllib.loads(after) else after
