@@ -1,5 +1,7 @@
 """What a site's stored snapshots hold, in the extractors' terms."""
 
+import polars as pl
+
 from extractors.pipeline import Templates
 from extractors.upkeep.findings import Earlier
 from extractors.wrappers import Wrapper
@@ -26,3 +28,12 @@ def earlier_of(store: SiteStore) -> Earlier | None:
         stored_templates(store, current),
         Wrapper.from_json(store.read_json("wrapper", current)),
     )
+
+
+def known_objects(store: SiteStore) -> pl.Series:
+    """The URLs of the current objects, the longest unchecked first."""
+    current = store.pointer.current
+    if "objects" not in current.files:
+        return pl.Series("url", [], pl.String)
+    pages = store.scan("pages", current).join(store.scan("objects", current), "url", "semi")
+    return pages.sort("fetched_at", "url").select("url").collect()["url"]

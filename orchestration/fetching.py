@@ -11,15 +11,18 @@ from datetime import timedelta
 from itertools import chain, islice
 from pathlib import Path
 
+from extractors.errors import InputError
 from extractors.false_pages import NOT_FOUND
 from extractors.sources import Reading, Source, read_source
+from orchestration.earlier import known_objects
+from orchestration.outages import check_for_outage
 from orchestration.progress import Progress
 from orchestration.read_ahead import read_ahead
 from orchestration.settings import SiteSettings
 from orchestration.stored_pages import StoredMemory, to_record
 from orchestration.turns import Turns
 from warehouse.page_recall import PageRecall
-from warehouse.page_store import PageWriter, index_pages, read_fetches
+from warehouse.page_store import PageWriter, index_pages, read_fetches, save_index
 from warehouse.site_store import OpenCrawl, SiteStore, Snapshot, utc_now
 
 # These bound what a kill can lose.
@@ -40,42 +43,51 @@ class Fetching:
     progress: Progress
     turns: Turns
 
-    def store_pages(self, source: Source) -> None:
+    def store_pages(self, source: Source, only: Sequence[str] | None = None) -> None:
+        """With `only`, just these URLs are read, and the other stored pages stay."""
         store, harvest_id = self.store, self.store.ongoing_harvest().harvest_id
+        latest, known = store.pointer.latest, known_objects(store)
         is_live = source.kind in ("url", "url_list")
+        is_same_source = source.location == latest.source
         options = self.settings.crawl_options(with_secrets=is_live)
-        crawl = self._open_crawl(source, harvest_id) if is_live else None
-        store.set_open_crawl(crawl)
-        if crawl:
+        crawl = self._open_crawl(source, harvest_id) if is_live and only is None else None
+        if only is None:
+            store.set_open_crawl(crawl)
+        harvest_ids = crawl.harvest_ids if crawl else [harvest_id]
+        if is_live:
             # An unchanged page is not rendered, so one stored under another setting will not do.
-            is_same_render = options.render == store.pointer.latest.render
-            memory = StoredMemory(PageRecall(store), crawl.harvest_ids[:-1], is_same_render)
-            reading = read_source(source, options, memory)
+            can_reuse = options.render == latest.render
+            to_recheck = known.to_list() if is_same_source else []
+            memory = StoredMemory(PageRecall(store), harvest_ids[:-1], can_reuse, to_recheck)
+            reading = read_source(source, options, memory, only)
             with self.turns.stepping_aside():
                 self._store_crawl(reading, harvest_id)
         else:
-            reading = read_source(source, options)
+            reading = read_source(source, options, only=only)
             self._store_files(reading, harvest_id)
 
+        try:
+            failures = check_for_outage(read_fetches(store, *harvest_ids), known)
+        except InputError:
+            store.set_open_crawl(None)  # what the site showed during an outage is no start
+            raise
         # A file that was read to its end is the whole site. A crawl can miss pages that remain.
-        is_same_source = source.location == store.pointer.latest.source
-        keep_earlier = bool(reading.cut_short) or (is_live and is_same_source)
-        harvest_ids = crawl.harvest_ids if crawl else [harvest_id]
+        keep_earlier = bool(reading.cut_short or only) or (is_live and is_same_source)
         index = index_pages(store, harvest_ids, keep_earlier, gone_error=NOT_FOUND)
-        files = {
-            "pages": [store.save_frame("pages", index)],
-            "bodies": index["body_file"].unique().sort().to_list(),
-        }
         store.set_latest(
             Snapshot(
                 source=source.location,
                 render=options.render,
-                cut_short=reading.cut_short,
-                files=files,
+                cut_short="; ".join(filter(None, [reading.cut_short, failures])) or None,
+                files=save_index(store, index),
             )
         )
         if crawl:
             store.set_open_crawl(crawl.model_copy(update={"is_indexed": True}))
+        elif interrupted := store.pointer.open_crawl:
+            # When that crawl resumes, its older pages must not replace these.
+            ids = [*interrupted.harvest_ids, harvest_id]
+            store.set_open_crawl(interrupted.model_copy(update={"harvest_ids": ids}))
 
     def _open_crawl(self, source: Source, harvest_id: int) -> OpenCrawl:
         scope = hashlib.sha256(self.settings.model_dump_json(include=_SCOPE).encode())

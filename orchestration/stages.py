@@ -2,37 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import polars as pl
 
-from extractors import frames, pipeline
+from extractors import pipeline
+from extractors.corrections import find_page
 from extractors.doubts import SiteResult, find_doubts
 from extractors.errors import InputError
 from extractors.gold import GOLD, read_gold
 from extractors.options import Options
-from extractors.sources import resolve_source
+from extractors.sources import Source, resolve_source
+from extractors.upkeep.findings import Earlier, Fit, Review
+from extractors.upkeep.reviewing import review
+from extractors.upkeep.succession import carry_over
 from extractors.wrappers import Wrapper
+from orchestration import reuse
+from orchestration.earlier import earlier_of, known_objects, stored_templates
 from orchestration.failures import describe_failure, is_interruption
 from orchestration.fetching import Fetching
 from orchestration.progress import Advance, Progress
+from orchestration.relearning import HeldBack, Plan, changes_after, make_plan, objection_to
 from orchestration.settings import SiteSettings
 from orchestration.stored_corrections import load_corrections, save_corrections
+from orchestration.stored_extractions import ExtractionWriter
 from orchestration.stored_pages import StoredPages
 from orchestration.turns import Turns
 from warehouse.acceptance import accept
-from warehouse.page_store import PageReader
-from warehouse.site_store import Outcome, SiteStore
-
-# Pairs are written in parts of about this many rows, so that memory does not grow with the site.
-PAIRS_PER_FILE = 200_000
+from warehouse.page_store import PageReader, save_index
+from warehouse.site_store import HarvestKind, Outcome, SiteStore
 
 _PAGE_OUTPUTS = ("pages", "bodies", "gold")
-_TEMPLATE_OUTPUTS = (*_PAGE_OUTPUTS, "templates", "page_templates", "template_model")
-_WRAPPER_OUTPUTS = (*_TEMPLATE_OUTPUTS, "wrapper", "corrections", "fields")
-_REMARKS = pl.Schema({"url": pl.String, "message": pl.String, "is_failure": pl.Boolean})
+_TEMPLATE_OUTPUTS = (*_PAGE_OUTPUTS, "templates", "page_templates", "template_model", "plan")
+_WRAPPER_OUTPUTS = (
+    *_TEMPLATE_OUTPUTS,
+    *("wrapper", "methods", "corrections", "fields", "field_changes"),
+)
 
 
 class HarvestFailed(Exception):
@@ -49,6 +56,9 @@ class SiteHarvest:
     progress: Progress
     turns: Turns
     no_crawl: bool = False
+    refresh: bool = False
+    relearn: bool = False
+    accept: bool = False
     failure: str | None = None
 
     @contextmanager
@@ -58,13 +68,16 @@ class SiteHarvest:
             raise HarvestFailed(self.failure)
         if is_first:
             self.store.close_abandoned_harvest()
-        self.store.ongoing_harvest()
+        self.store.ongoing_harvest(self._kind())
         try:
             self.turns.raise_if_stopping()
             yield
         except BaseException as error:
             self.failure = describe_failure(error)
-            self.store.finish_harvest("failed", self.failure)
+            if isinstance(error, HeldBack):
+                self.store.finish_harvest("failed", self.failure, None, error.changes, True)
+            else:
+                self.store.finish_harvest("failed", self.failure)
             if is_interruption(error):
                 raise
             crawl = self.store.pointer.open_crawl
@@ -73,6 +86,9 @@ class SiteHarvest:
             raise HarvestFailed(self.failure) from error
 
     def read_pages(self) -> None:
+        if self.accept and self.store.pointer.held_back.files:
+            self.store.set_latest(self.store.pointer.held_back)
+            return
         if self.no_crawl:
             if "pages" not in self.store.pointer.latest.files:
                 raise InputError("no pages are stored yet: harvest it without --no-crawl first")
@@ -80,7 +96,10 @@ class SiteHarvest:
         source = resolve_source(self.settings.source)
         if self.settings.gold:
             read_gold(self.settings.gold)  # a mistake in it should not wait for a long crawl
-        Fetching(self.store, self.settings, self.progress, self.turns).store_pages(source)
+        if self.refresh:
+            self._refresh_pages(source)
+        else:
+            self._fetch(source)
 
     def make_gold(self) -> None:
         gold = self._gold()
@@ -89,57 +108,77 @@ class SiteHarvest:
         self._add_outputs(None, gold=[self.store.save_frame("gold", gold)])
 
     def find_templates(self) -> None:
-        pages = self._pages()
-        with self._task("finding templates", len(pages.urls)) as advance:
-            found = pipeline.find_templates(pages, self.options, advance)
+        """Reviews the current wrapper first: while it fits, pages join the templates they had."""
+        store, earlier = self.store, earlier_of(self.store)
+        reviewed = self._review(earlier) if earlier and len(known_objects(store)) else None
+        if reviewed and reviewed.fit.verdict == "blocked":
+            held_back = store.pointer.held_back
+            store.set_latest(held_back if held_back.files else store.pointer.current)
+            raise InputError(f"the site is down or blocks the harvest: {reviewed.fit.reason}")
+        if reviewed and reviewed.walled:
+            self._keep_earlier_pages(reviewed.walled)
+        plan = make_plan(store, self.options, reviewed.fit if reviewed else None, self.relearn)
+        if plan.action == "reuse" and reviewed and reviewed.templates:
+            found = reviewed.templates
+        else:
+            pages = self._pages()
+            with self._task("finding templates", len(pages.urls)) as advance:
+                found = pipeline.find_templates(pages, self.options, advance)
         self._add_outputs(
             _PAGE_OUTPUTS,
-            templates=[self.store.save_frame("templates", found.templates)],
-            page_templates=[self.store.save_frame("page_templates", found.pages)],
-            template_model=[self.store.save_json("template_model", found.model)],
+            templates=[store.save_frame("templates", found.templates)],
+            page_templates=[store.save_frame("page_templates", found.pages)],
+            template_model=[store.save_json("template_model", found.model)],
+            plan=plan.save(store),
         )
 
     def learn_wrapper(self) -> None:
-        templates = pipeline.Templates(
-            self.store.scan("templates").collect(),
-            self.store.scan("page_templates").collect(),
-            self.store.read_json("template_model"),
-        )
-        with self._task("learning the wrapper"):
-            wrapper = pipeline.learn_wrapper(self._pages(), templates, self.options)
+        store, templates = self.store, stored_templates(self.store)
+        plan, earlier = Plan.load(store), earlier_of(store)
+        outputs: dict[str, list[str]] = {}
+        if plan.action == "reuse":  # run by itself, this stage must heed settings that changed
+            plan = make_plan(store, self.options, Fit("fits", plan.reason), self.relearn)
+        if earlier and plan.action == "reuse":
+            wrapper = earlier.wrapper
+            outputs["wrapper"] = store.pointer.current.files["wrapper"]
+        else:
+            with self._task("learning the wrapper"):
+                wrapper = pipeline.learn_wrapper(self._pages(), templates, self.options)
+                if earlier and plan.action != "learn":
+                    heir = carry_over(earlier, self._pages(), templates, wrapper, self.options)
+                    wrapper = heir.wrapper
+                    plan = replace(plan, summary=heir.summary, objection=heir.objection)
+                    outputs["field_changes"] = [store.save_frame("field_changes", heir.changes)]
+            outputs["wrapper"] = [store.save_json("wrapper", wrapper.to_json())]
         fields = _numbered(pipeline.list_fields(wrapper, self.options))
         self._add_outputs(
             _TEMPLATE_OUTPUTS,
-            wrapper=[self.store.save_json("wrapper", wrapper.to_json())],
-            corrections=[save_corrections(self.store, self.options.corrections)],
-            fields=[self.store.save_frame("fields", fields)],
+            methods=[store.save_json("methods", reuse.describe_methods(self.options))],
+            corrections=[save_corrections(store, self.options.corrections)],
+            fields=[store.save_frame("fields", fields)],
+            plan=plan.save(store),
+            **outputs,
         )
 
-    def extract_objects(self) -> None:
-        wrapper = Wrapper.from_json(self.store.read_json("wrapper"))
+    def extract_objects(self) -> int:
+        """Returns how many pages it read: with the same rules, only those that changed."""
+        store = self.store
+        wrapper = Wrapper.from_json(store.read_json("wrapper"))
         # Run by itself, this stage must still fill the fields that the last one listed.
-        options = replace(self.options, corrections=load_corrections(self.store))
-        chosen = self.store.scan("page_templates").filter("is_object_page").select("url")
-        urls = chosen.collect()["url"].sort().to_list()
-        objects, pairs = frames.OBJECTS.to_frame(), frames.PAIRS.to_frame()
-        remarks: list[tuple[str, str, bool]] = []
-        pair_files = []
+        options = replace(self.options, corrections=load_corrections(store))
+        version = [store.save_json("version", reuse.describe_version())]
+        self._add_outputs(_WRAPPER_OUTPUTS, version=version)
+        kept = reuse.extracted_already(store)
+        if self.no_crawl:
+            kept = kept.clear()
+        chosen = store.scan("page_templates").filter("is_object_page").select("url").collect()
+        urls = chosen.join(kept.to_frame(), "url", "anti")["url"].sort().to_list()
+        writer = ExtractionWriter(store, kept)
         with self._task("extracting", len(urls)) as advance:
             for batch in pipeline.extract_objects(self._pages(), wrapper, urls, options, advance):
-                if pairs.height >= PAIRS_PER_FILE:
-                    pair_files.append(self.store.save_frame("pairs", pairs))
-                    pairs = pairs.clear()
-                objects, pairs = objects.vstack(batch.objects), pairs.vstack(batch.pairs)
-                remarks += [(*failure, True) for failure in batch.failures]
-                remarks += [(*refusal, False) for refusal in batch.refusals]
-        self._add_outputs(
-            _WRAPPER_OUTPUTS,
-            objects=[self.store.save_frame("objects", objects)],
-            pairs=[*pair_files, self.store.save_frame("pairs", pairs)],
-            remarks=[
-                self.store.save_frame("remarks", pl.DataFrame(remarks, _REMARKS, orient="row"))
-            ],
-        )
+                writer.add(batch)
+        self._add_outputs(None, **writer.finish())
+        return len(urls)
 
     def find_doubts(self) -> pl.DataFrame:
         scan = self.store.scan
@@ -160,13 +199,54 @@ class SiteHarvest:
 
     def make_current(self) -> tuple[Outcome, str | None]:
         self.store.paths("gold")  # or the site's scores would vanish without a word
+        if not self.accept and (objection := objection_to(self.store)):
+            raise HeldBack(objection, changes_after(self.store, is_held_back=True))
         notes = [self.store.pointer.latest.cut_short]
         if failed := self.store.scan("remarks").filter("is_failure").collect().height:
             notes.append(f"{failed} of the object pages could not be extracted whole")
         message = "; ".join(filter(None, notes)) or None
         outcome: Outcome = "partial" if message else "complete"
-        accept(self.store, outcome, message)
+        accept(self.store, outcome, message, changes_after(self.store, is_held_back=False))
         return outcome, message
+
+    def _kind(self) -> HarvestKind:
+        if self.no_crawl or (self.accept and self.store.pointer.held_back.files):
+            return "stored"
+        return "refresh" if self.refresh else "full"
+
+    def _fetch(self, source: Source, only: Sequence[str] | None = None) -> None:
+        Fetching(self.store, self.settings, self.progress, self.turns).store_pages(source, only)
+
+    def _refresh_pages(self, source: Source) -> None:
+        known, earlier = known_objects(self.store).to_list(), earlier_of(self.store)
+        if not known or earlier is None:
+            raise InputError("no objects are known yet: harvest it without --refresh first")
+        watched = [watch.url and find_page(watch.url, known) for watch in self.settings.watches]
+        is_partly_watched = any(watched) and all(watch.url for watch in self.settings.watches)
+        if self.settings.refresh_scope == "watched" and is_partly_watched:
+            self._fetch(source, list(dict.fromkeys(filter(None, watched))))
+            if self._review(earlier).fit.verdict != "redesigned":
+                return  # else a few pages would be all there is to relearn from
+        self._fetch(source, known)
+
+    def _review(self, earlier: Earlier) -> Review:
+        changed = reuse.changed_urls(self.store)
+        corrections = load_corrections(self.store, self.store.pointer.current)
+        options = replace(self.options, corrections=corrections)
+        with self._task("checking the wrapper", len(changed)) as advance:
+            return review(earlier, self._pages(), changed, options, advance)
+
+    def _keep_earlier_pages(self, walled: dict[str, str]) -> None:
+        store, is_walled = self.store, pl.col("url").is_in(list(walled))
+        earlier = store.scan("pages", store.pointer.current).filter(is_walled)
+        index = pl.concat([store.scan("pages").filter(~is_walled), earlier]).sort("url").collect()
+        latest = store.pointer.latest
+        note = f"{len(walled):,} of the known pages keep their last values ({min(walled.values())})"
+        changes = {
+            "files": latest.files | save_index(store, index),
+            "cut_short": "; ".join(filter(None, [latest.cut_short, note])),
+        }
+        store.set_latest(latest.model_copy(update=changes))
 
     def _gold(self) -> pl.DataFrame:
         if self.settings.gold:

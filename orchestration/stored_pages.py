@@ -32,6 +32,10 @@ class StoredMemory(CrawlMemory):
     recall: PageRecall
     resumed: Sequence[int]
     can_reuse_pages: bool
+    known_urls: Sequence[str] = ()
+
+    def known(self) -> Iterable[str]:
+        return self.known_urls
 
     def interrupted(self) -> Iterable[Fetch]:
         return map(_to_fetch, self.recall.fetches(self.resumed)) if self.resumed else ()

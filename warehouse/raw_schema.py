@@ -3,7 +3,7 @@
 Site names and paths reach dbt as rows of these tables, never through its templating.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -37,6 +37,9 @@ STORED_TABLES = {
     "remarks": "url text, message text, is_failure boolean",
     "doubts": "position integer, kind text, message text",
     "gold": "position integer, url text, is_object boolean, label text, value text",
+    "field_changes": """change_id integer, field text, change text, old_label text, new_label text,
+        old_rule text, new_rule text, coverage_before double, coverage_after double,
+        samples_before text[], samples_after text[]""",
     **HISTORY_TABLES,
 }
 COMPARISON_TABLES = {
@@ -51,6 +54,25 @@ COMPARISON_TABLES = {
     "trial_pages": """trial_id bigint, url text, result_id bigint, is_chosen boolean,
         is_refused boolean""",
     "result_pairs": "result_id bigint, position bigint, label text, value text",
+}
+_HARVESTS = {
+    "harvest_id": "integer",
+    "started_at": "timestamp",
+    "finished_at": "timestamp",
+    "kind": "text",
+    "outcome": "text",
+    "is_held_back": "boolean",
+    "message": "text",
+}
+_WRAPPER_CHANGES = {
+    "change_id": "integer",
+    "harvest_id": "integer",
+    "detected_at": "timestamp",
+    "is_redesign": "boolean",
+    "is_held_back": "boolean",
+    "summary": "text",
+    "old_wrapper": "text",
+    "new_wrapper": "text",
 }
 
 
@@ -67,17 +89,14 @@ def create_raw_schema(
     with_data = {store.site for store in fresh if store.pointer.current.files}
     sites = [(site, site in with_data) for site in sorted(changed)]
     _create_table(db, "changed_sites", "site text, has_data boolean", sites)
-    _create_table(
-        db,
-        "harvests",
-        """site text, harvest_id integer, started_at timestamp, finished_at timestamp,
-        outcome text, message text""",
-        [
-            (store.site, run.harvest_id, run.started_at, run.finished_at, run.outcome, run.message)
-            for store in fresh
-            for run in store.harvests()
-        ],
-    )
+    harvests = [
+        (store.site, *(getattr(run, column) for column in _HARVESTS))
+        for store in fresh
+        for run in store.harvests()
+    ]
+    _create_table(db, "harvests", _columns(_HARVESTS), harvests)
+    changes = [row for store in fresh for row in _wrapper_changes(store)]
+    _create_table(db, "wrapper_changes", _columns(_WRAPPER_CHANGES), changes)
     _create_table(db, "gold_verdicts", VERDICT_COLUMNS, verdict_rows(home))
     _create_table(db, "alerts", ALERT_COLUMNS, alert_rows(home))
     bodies = [path for store in stores for path in _files(store, "bodies")]
@@ -88,7 +107,21 @@ def create_raw_schema(
     db.execute(f"create or replace macro home_file(path) as {root} || '/' || path")
 
 
+def _columns(types: dict[str, str]) -> str:
+    return ", ".join(["site text", *(f"{name} {kind}" for name, kind in types.items())])
+
+
+def _wrapper_changes(store: SiteStore) -> Iterator[tuple[object, ...]]:
+    folder = store.folder.relative_to(store.home.root).as_posix()
+    for change in store.pointer.changes:
+        row = change.model_dump()
+        row |= {key: f"{folder}/{row[key]}" for key in ("old_wrapper", "new_wrapper")}
+        yield store.site, *(row[column] for column in _WRAPPER_CHANGES)
+
+
 def _files(store: SiteStore, table: str) -> list[Path]:
+    if table == "field_changes":
+        return [store.folder / change.field_changes for change in store.pointer.changes]
     if table == "fetches":
         finished = range(1, store.pointer.finished_harvests + 1)
         return [path for harvest_id in finished for path in store.fetch_files(harvest_id)]

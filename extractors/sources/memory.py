@@ -17,6 +17,10 @@ class CrawlMemory:
         """
         return ()
 
+    def known(self) -> Iterable[str]:
+        """The URLs to ask for even if no link leads there now, since only they can say "gone"."""
+        return ()
+
     def validators(self, url: str) -> tuple[str | None, str | None]:
         """The ETag and Last-Modified of the page stored for this URL."""
         return None, None

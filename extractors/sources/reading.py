@@ -42,9 +42,13 @@ class Reading:
     def __iter__(self) -> Iterator[Fetch]:
         self.cut_short = None
         pages, failure = 0, None
+        is_file = self._source.kind not in ("url", "url_list")
+        wanted = set(self._only) if is_file and self._only is not None else None
         try:
             with closing(self._fetches()) as fetches:
                 for fetch in fetches:
+                    if wanted is not None and fetch.url not in wanted:
+                        continue
                     if fetch.page is None:
                         failure = failure or self._failure(fetch)
                     elif pages == self._options.max_pages:
@@ -105,5 +109,5 @@ def read_source(
     memory: CrawlMemory | None = None,
     only: Sequence[str] | None = None,
 ) -> Reading:
-    """With `only`, a live source gives just these URLs, and it is no error if none has a page."""
+    """With `only`, the source gives just these URLs, and it is no error if none has a page."""
     return Reading(source, options or CrawlOptions(), memory or CrawlMemory(), only)

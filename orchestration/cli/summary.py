@@ -37,18 +37,21 @@ select site, problem from (
     select site, 1 as rank, outcome || ': ' || message as problem
     from last_harvests where message is not null
     union all
-    select site, 2, format('{} of the URLs gave no page (see fetches): {}', sum(urls)::bigint,
+    select site, 2, 'redesigned: ' || summary
+    from template_changes semi join last_harvests using (site, harvest_id)
+    union all
+    select site, 3, format('{} of the URLs gave no page (see fetches): {}', sum(urls)::bigint,
         string_agg(format('{} × {}', urls, reason), '; ' order by place))
     from failure_reasons group by site
     union all
-    select site, 3, format('{} of the pages could not be read whole: see pages.flaw', count(*))
+    select site, 4, format('{} of the pages could not be read whole: see pages.flaw', count(*))
     from pages where flaw is not null group by site
     union all
-    select site, 4, format('{} of the {} pages in the gold are not in the harvest: see page_scores',
+    select site, 5, format('{} of the {} pages in the gold are not in the harvest: see page_scores',
         missing_gold_pages, gold_pages)
     from site_scores where missing_gold_pages > 0
     union all
-    select site, 5 + position, message from doubts
+    select site, 6 + position, message from doubts
 )
 where list_contains($sites, site) and rank >= $first_rank
 order by site, rank

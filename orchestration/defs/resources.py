@@ -33,7 +33,7 @@ class HarvestConfig(dg.Config):
     train: str | None = Field(None, description="Gold for a supervised extractor to learn from.")
     workers: int | None = Field(None, description="Processes to extract with.")
     no_crawl: bool = Field(False, description="Use the stored pages only.")
-    refresh: bool = Field(False, description="Fetch only the watched objects, else the known ones.")
+    refresh: bool = Field(False, description="Fetch only the pages of the known objects.")
     relearn: bool = Field(False, description="Learn a new wrapper even if the old one fits.")
     accept: bool = Field(False, description="Publish the result that was held back.")
 
@@ -53,9 +53,10 @@ def site_harvest(context: dg.InitResourceContext) -> Iterator[SiteHarvest]:
     chosen = config.model_dump(include=set(SiteSettings.model_fields), exclude_none=True)
     site_settings = settings.sites[site].model_copy(update=chosen)
     options = site_settings.extraction_options(config.workers or settings.workers)
+    flags = config.model_dump(include={"no_crawl", "refresh", "relearn", "accept"})
     waiting = f"{site}: waiting for another harvest of this site to end"
     store, turns = SiteStore(home, site), context.resources.turns
     with ExitStack() as held:
         with turns.stepping_aside():
             held.enter_context(store.writing(lambda: progress.note(waiting)))
-        yield SiteHarvest(store, site_settings, options, progress, turns, config.no_crawl)
+        yield SiteHarvest(store, site_settings, options, progress, turns, **flags)

@@ -8,6 +8,7 @@ import polars as pl
 
 from orchestration.defs.metadata import count, frame_sample
 from orchestration.defs.partitions import site_partitions
+from orchestration.relearning import Plan
 from orchestration.stages import SiteHarvest
 from warehouse.acceptance import find_violations
 from warehouse.errors import WarehouseError
@@ -87,9 +88,11 @@ def wrappers(harvest: Harvest) -> Result:
     """The site's learned rules, as JSON. One row is a field that they fill."""
     with harvest.stage():
         harvest.learn_wrapper()
-    fields = harvest.store.scan("fields")
+    fields, plan = harvest.store.scan("fields"), Plan.load(harvest.store)
     return dg.MaterializeResult(
         metadata={
+            "action": plan.action,
+            "reason": plan.reason,
             "fields": count(fields),
             "path": dg.MetadataValue.path(harvest.store.paths("wrapper")[0]),
             "sample": frame_sample(fields, rows=20),
@@ -110,11 +113,12 @@ def wrappers(harvest: Harvest) -> Result:
 def extractions(harvest: Harvest) -> Iterator[dg.AssetCheckResult | Result]:
     """One row is an object page's title, price and so on, or one of its pairs."""
     with harvest.stage():
-        harvest.extract_objects()
+        pages_read = harvest.extract_objects()
         doubts = harvest.find_doubts()
     objects, pairs = harvest.store.scan("objects"), harvest.store.scan("pairs")
     yield dg.MaterializeResult(
         metadata={
+            "pages_read": pages_read,
             "objects": count(objects),
             "pairs": count(pairs),
             "failed_pages": count(harvest.store.scan("remarks").filter("is_failure")),

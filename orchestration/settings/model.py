@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import (
     AfterValidator,
@@ -212,6 +212,7 @@ class SiteSettings(Table):
     schedule: Cron | None = None
     probe_schedule: Cron | None = None
     refresh_schedule: Cron | None = None
+    refresh_scope: Literal["known", "watched"] = "known"
     watches: list[WatchSettings] = []
     notify: NotifyUrls = Field(default=[], repr=False)
 

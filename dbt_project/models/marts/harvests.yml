@@ -17,6 +17,10 @@ models:
         description: Counts up from 1 for each site.
       - name: started_at
         description: In UTC, as all times are.
+      - name: kind
+        description: Full, refresh (known objects only) or stored (nothing was fetched).
+      - name: is_held_back
+        description: It failed because its result was clearly worse than the last good one.
       - name: outcome
         description: Complete, partial or failed. A failed harvest leaves the site's data as it was.
       - name: message

@@ -3,6 +3,8 @@ select
     harvest_id,
     started_at,
     finished_at,
+    kind,
     outcome,
+    is_held_back,
     message
 from {{ source('raw', 'harvests') }}

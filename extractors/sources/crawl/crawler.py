@@ -96,6 +96,7 @@ class Crawl:
     def _run(self, client: Client, robots: Robots, rendering: Rendering) -> Iterator[Fetch]:
         running: deque[tuple[Request, Future[Response]]] = deque()
         wants_sitemaps = self._explorer.uses_sitemaps
+        wants_known = True
         while self._seconds_left():
             # Only now is it known that the site answers, and where its start URL leads.
             if wants_sitemaps and 0 < self._pages < self._max_pages:
@@ -113,7 +114,11 @@ class Crawl:
                 validators = self._memory.validators(request.url)
                 running.append((request, client.get(request.url, delay, validators=validators)))
             if not running:
-                return
+                if not (wants_known and self._pages):
+                    return
+                wants_known = False
+                self._explorer.add_known(self._memory.known())
+                continue
             request, answer = running.popleft()
             try:
                 response = answer.result(min(self._seconds_left(), 1e6))

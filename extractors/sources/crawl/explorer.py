@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from extractors.document import Document
 from extractors.sources.crawl.frontier import Frontier, Request
@@ -37,6 +37,12 @@ class Explorer:
         """A URL from a sitemap."""
         if self.scope and self.scope.allows(url) and self.scope.is_inside(url):
             self.frontier.add(Request(url, depth=1))
+
+    def add_known(self, urls: Iterable[str]) -> None:
+        """URLs from an earlier crawl."""
+        for url in urls:
+            if self.scope and self.scope.allows(url):
+                self.frontier.add(Request(url, depth=1, is_leaf=True))
 
     def add_redirect(self, request: Request, target: str) -> str | None:
         """Says why the redirect is not followed, if it is not."""

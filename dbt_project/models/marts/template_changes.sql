@@ -1,0 +1,11 @@
+select
+    site,
+    change_id,
+    harvest_id,
+    detected_at,
+    summary,
+    is_held_back,
+    old_wrapper,
+    new_wrapper
+from {{ ref('stg_wrapper_changes') }}
+where is_redesign
