@@ -57,11 +57,8 @@ def _check_site(store: SiteStore, settings: SiteSettings, now: datetime) -> list
     states = list(_new_states(store, log, harvests))
     memories = None
     if states or are_rules_new:
-        earlier = log.objects if _exist(store, log.objects) else []
-        if log.objects and not earlier:  # pruned, so new rules start from the oldest that is left
-            earlier = states[0][1]
-        memories = _memories(store, rules, kept.memories(), earlier)
-        for harvest_id, files in (states or [(last, earlier)]) if rules else []:
+        memories = _memories(store, rules, kept.memories(), log.objects)
+        for harvest_id, files in (states or [(last, log.objects)]) if rules else []:
             log.alerts += _crossings(rules, memories, Offers.read(store, files), harvest_id, now)
     log.harvest_id, log.rules = last, sorted(rules)
     log.objects = store.pointer.current.files.get("objects", [])
@@ -72,7 +69,7 @@ def _check_site(store: SiteStore, settings: SiteSettings, now: datetime) -> list
 def _new_states(
     store: SiteStore, log: AlertLog, harvests: list[Harvest]
 ) -> Iterator[tuple[int, list[str]]]:
-    """Each harvest that changed the objects, with its files, unless those were pruned."""
+    """Each harvest that changed the objects, with its files, if they are still there."""
     previous = log.objects
     for harvest in harvests:
         files = harvest.files.get("objects")

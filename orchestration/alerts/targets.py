@@ -44,7 +44,9 @@ class Target:
         """Raises `InputError` if the URL cannot be used."""
         import apprise  # slow to import
 
-        logging.getLogger("apprise").propagate = False  # its messages quote parts of the URL
+        logger = logging.getLogger("apprise")
+        logger.addFilter(_only_the_status)
+        logger.propagate = False
         url = reveal("it", self.url)
         # A redirected POST arrives as a GET with no message, and would count as delivered.
         asset = apprise.AppriseAsset(
@@ -76,10 +78,14 @@ class Target:
             return str(error)
         except Exception as error:
             return f"unexpected {type(error).__name__}"
-        return None if result else _cause(" ".join(entry.message for entry in result.logs()))
+        if result:
+            return None
+        status = next((e.message for e in result.logs() if e.message.isdigit()), None)
+        return f"it answered with status {status}" if status else "it was unreachable, or refused"
 
 
-def _cause(logged: str) -> str:
-    if status := re.search(r"error=(\d{3})\b", logged):
-        return f"it answered with status {status[1]}"
-    return "it could not be reached, or refused the message"
+def _only_the_status(record: logging.LogRecord) -> bool:
+    """Apprise's messages quote the URL, so all that is kept of them is an HTTP status."""
+    if status := re.search(r"error=(\d{3})\b", record.getMessage()):
+        record.msg, record.args = status[1], ()
+    return status is not None

@@ -12,7 +12,7 @@ from orchestration.progress import Progress
 from orchestration.settings import load_settings
 from warehouse.errors import WarehouseError
 from warehouse.home import Home
-from warehouse.publishing import publish
+from warehouse.publishing import publish_or_raise
 
 GROUP = "alerting"
 MOST_NOTED = 10
@@ -28,7 +28,7 @@ Results = Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]
     check_specs=[dg.AssetCheckSpec("every_site_was_checked", asset=[GROUP, "raised"])],
 )
 def raised(home: dg.ResourceParam[Home], progress: dg.ResourceParam[Progress]) -> Results:
-    """One row is a watch that fired, a redesign or a failure, in the harvests since the last run."""
+    """One row is a watch that fired, a redesign or a failed harvest."""
     try:
         found = raise_alerts(home, load_settings(home))
     except SettingsError as error:
@@ -56,9 +56,9 @@ def delivered(home: dg.ResourceParam[Home], progress: dg.ResourceParam[Progress]
         delivery = deliver_alerts(home, load_settings(home))
         if delivery.delivered:
             progress.note(f"Alerts delivered: {delivery.delivered:,}")
-            publish(home)  # for `delivered_at`; the next publish shows it if this one fails
+            publish_or_raise(home)  # to show `delivered_at`
     except (SettingsError, WarehouseError, OSError) as error:
-        delivery.problems.append(f"Delivering alerts failed: {describe_failure(error)}")
+        delivery.problems.append(f"While delivering alerts: {describe_failure(error)}")
     yield dg.MaterializeResult(metadata={"delivered": delivery.delivered})
     yield _reported(delivery.problems, progress)
 

@@ -1,9 +1,11 @@
+import re
 import tomllib
 
 import pytest
 
 from orchestration.settings import load_settings
 from orchestration.settings.file import settings_file
+from orchestration.settings.watches import WatchSettings
 from warehouse.home import Home
 
 LAMP = "https://www.shop.example/p/caf%C3%A9-lamp/"
@@ -150,3 +152,10 @@ def test_a_mistake_in_the_settings_shows_no_secret(home, winnow, line, cause):
     result = winnow("watch", home=home, exit_code=2)
     assert cause in result.stderr
     assert "SECRET" not in result.output
+
+
+def test_the_documented_settings_are_valid_and_every_key_is_described(home, pytestconfig):
+    page = (pytestconfig.rootpath / "docs" / "alerts.md").read_text(encoding="utf-8")
+    settings_file(home).write_text(re.search(r"```toml\n(.*?)```", page, re.S)[1])
+    assert len(load_settings(home).sites["shop.example"].watches) == 2
+    assert [key for key in WatchSettings.model_fields if f"`{key}`" not in page] == []
