@@ -25,10 +25,11 @@ from extractors.wrappers.correcting import (
     corrected_fields,
     dropped_core,
     dropped_fields,
+    fill_from_stand_ins,
     named,
     read_added,
 )
-from extractors.wrappers.fields import CORE_COLUMNS, field_key
+from extractors.wrappers.fields import CORE_COLUMNS, field_key, fields_by_key
 from extractors.wrappers.published import load_method, replace_printed_pairs
 from extractors.wrappers.wrapper import Conventions, Rules, Wrapper
 
@@ -42,6 +43,14 @@ class Origin(NamedTuple):
     xpath: str
     confidence: float
     is_printed: bool
+
+
+class PageReading(NamedTuple):
+    outline: Outline
+    page: Observation
+    rules: Rules
+    reading: Reading
+    refusal: str | None
 
 
 @dataclass(slots=True)
@@ -61,10 +70,9 @@ class Applier:
 
     def __init__(self, wrapper: Wrapper, corrections: Corrections, decides: bool) -> None:
         self._wrapper, self._corrections, self._decides = wrapper, corrections, decides
-        kept = corrected_fields(wrapper.fields, corrections)
-        self._fields = {field_key(f.label_source, f.label): f for f in kept}
+        self._fields = fields_by_key(corrected_fields(wrapper.fields, corrections))
         dropped = dropped_fields(wrapper.fields, corrections)
-        self._dropped = {field_key(f.label_source, f.label) for f in dropped}
+        self._dropped = {key for key, f in fields_by_key(wrapper.fields).items() if f in dropped}
         self._dropped_core = dropped_core(corrections)
         # A label too rare for a column can be dropped as well.
         unknown = (name for name in corrections.drop if not named(wrapper.fields, name))
@@ -73,22 +81,32 @@ class Applier:
         self._methods: dict[str, Extractor] = {}
         self._names = {domain: frozenset(rules.names) for domain, rules in wrapper.domains.items()}
 
-    def __call__(self, document: Document) -> Applied:
+    def read(self, document: Document) -> PageReading | None:
+        """All that the page says, before anything is dropped. None if its domain has no rules."""
         rules = self._wrapper.rules_for(document.url)
         if rules is None:
-            return Applied(None, "the wrapper has no rules for this page's domain")
+            return None
         domain = domain_of(document.url)
         names = self._names.get(domain) or next(iter(self._names.values()))
         outline = Outline(document, names)
         page = observe(outline, rules.title.keys() | rules.price.keys())
         reading = read_object(page, rules)
-        if refusal := self._refusal(page, reading, rules):
-            return Applied(None, refusal)
+        refusal = self._refusal(page, reading, rules)
         if rules.method:
             if domain not in self._methods:
                 self._methods[domain] = load_method(rules.method)
             replace_printed_pairs(reading, self._methods[domain], document)
+        fill_from_stand_ins(reading, self._wrapper, rules.conventions)
         add_fields(reading, read_added(document, self._corrections.add), rules.conventions)
+        return PageReading(outline, page, rules, reading, refusal)
+
+    def __call__(self, document: Document) -> Applied:
+        read = self.read(document)
+        if read is None:
+            return Applied(None, "the wrapper has no rules for this page's domain")
+        outline, page, rules, reading, refusal = read
+        if refusal:
+            return Applied(None, refusal)
         for name in self._dropped_core:
             reading.core.pop(name, None)
 

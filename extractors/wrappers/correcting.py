@@ -14,7 +14,7 @@ from extractors.document.text import squash
 from extractors.errors import InputError
 from extractors.values.money import currency_of, find_money
 from extractors.values.stock import read_stock
-from extractors.wrappers.fields import CORE_COLUMNS, RESERVED_COLUMNS, column_name
+from extractors.wrappers.fields import CORE_COLUMNS, RESERVED_COLUMNS, column_name, field_key
 from extractors.wrappers.wrapper import Conventions, Field, Wrapper
 
 _PRICE_COLUMNS = ("price", "regular_price", "price_unit", "currency")
@@ -45,7 +45,7 @@ def _replace_core(
     for stale in _PRICE_COLUMNS if name == "price" else (name,):
         core.pop(stale, None)
     for text, xpath in values:
-        if value := _core_value(name, text, conventions):
+        if value := core_value(name, text, conventions):
             core[name] = Found(value, xpath, 1.0)
             if name == "price":
                 if currency := _currency(text, xpath, conventions) or learned_currency:
@@ -53,7 +53,14 @@ def _replace_core(
             return
 
 
-def _core_value(name: str, text: str, conventions: Conventions) -> str | None:
+def fill_from_stand_ins(reading: Reading, wrapper: Wrapper, conventions: Conventions) -> None:
+    for name, label in wrapper.stand_ins.items():
+        facts = (f for f in reading.facts if field_key(f.source, f.label) == field_key(*label))
+        if (fact := next(facts, None)) and (value := core_value(name, fact.value, conventions)):
+            reading.core[name] = Found(value, fact.place, fact.confidence)
+
+
+def core_value(name: str, text: str, conventions: Conventions) -> str | None:
     if name == "availability":
         return read_stock(text)
     if name == "currency":
@@ -72,11 +79,13 @@ def _currency(price: str, xpath: str, conventions: Conventions) -> Found | None:
 
 
 def named(fields: Sequence[Field], name: str) -> list[Field]:
-    """The field with this column, else those with this label. `brand` is the fixed column."""
+    """The field with this column, else those that have or had this label. `brand` is fixed."""
     by_column = [field for field in fields if field.field == name]
     if by_column or name in CORE_COLUMNS:
         return by_column
-    return [field for field in fields if squash(field.label) == squash(name)]
+    wanted = squash(name)
+    formerly = [f for f in fields if any(squash(label) == wanted for _, label in f.other_labels)]
+    return formerly + [f for f in fields if squash(f.label) == wanted and f not in formerly]
 
 
 def dropped_fields(fields: Sequence[Field], corrections: Corrections) -> list[Field]:

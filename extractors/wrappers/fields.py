@@ -41,6 +41,14 @@ def field_key(source: LabelSource, label: str) -> FieldKey:
     return source, squash(label) + "".join(sign for sign in "%+" if sign in label)
 
 
+def fields_by_key(fields: Sequence[Field]) -> dict[FieldKey, Field]:
+    """The column for each label. One that is filled today goes before one that was lost."""
+    ranked = sorted(fields, key=lambda field: field.coverage > 0)
+    others = {field_key(*label): field for field in ranked for label in field.other_labels}
+    lost = {field_key(f.label_source, f.label): f for f in ranked if not f.coverage}
+    return lost | others | {field_key(f.label_source, f.label): f for f in ranked if f.coverage}
+
+
 def learn_fields(readings: Sequence[tuple[Reading, Conventions]]) -> list[Field]:
     """In page order, printed labels first. Past `MAX_COLUMNS`, the rarest get no column."""
     seen: dict[FieldKey, _Seen] = defaultdict(list)
@@ -58,12 +66,12 @@ def learn_fields(readings: Sequence[tuple[Reading, Conventions]]) -> list[Field]
         pages = seen[key]
         label = Counter(facts[0].label for facts, _ in pages).most_common(1)[0][0]
         kind, unit = _type_and_unit(label, pages)
-        coverage = round(len(pages) / len(readings), 3)
+        coverage = max(0.001, round(len(pages) / len(readings), 3))
         confidence = round(mean(facts[0].confidence for facts, _ in pages), 2)
         fields.append(Field("", label, key[0], kind, unit, coverage, confidence))
     fields.sort(key=lambda field: _SOURCE_ORDER[field.label_source])
     for field in fields:
-        field.field = _free_name(column_name(field.label), field.label_source, taken)
+        field.field = free_name(column_name(field.label), field.label_source, taken)
         taken.add(field.field)
     return fields
 
@@ -90,7 +98,7 @@ def column_name(label: str) -> str:
     return f"_{name}" if name[0].isdigit() else name
 
 
-def _free_name(name: str, source: LabelSource, taken: set[str]) -> str:
+def free_name(name: str, source: LabelSource, taken: set[str]) -> str:
     if name in taken:
         name = f"{name}_{'shown' if source == 'page' else source}"
     numbered = (f"{name}_{number}" for number in range(2, len(taken) + 3))

@@ -53,6 +53,7 @@ def learn(
     readings: list[tuple[Reading, Conventions]] = []
     for domain, templates in sorted(objects.items()):
         total = sum(map(len, templates.values()))
+        wrapper.object_pages += total
         samples = [
             sample(urls, max(PAGES_PER_TEMPLATE, OBJECT_PAGES * len(urls) // total))
             for urls in templates.values()

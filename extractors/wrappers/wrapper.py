@@ -15,6 +15,8 @@ FORMAT = 1
 
 LabelSource = Literal["page", "markup", "inferred"]
 FieldType = Literal["text", "number", "date", "list"]
+Label = tuple[LabelSource, str]
+Label = tuple[LabelSource, str]
 Identity = Literal["sku", "canonical", "title and image", "url"]
 
 
@@ -66,7 +68,10 @@ class Rules:
 
 @dataclass
 class Field:
-    """A column of the site's wide table. `coverage` is the share of objects that have it."""
+    """A column of the site's wide table. `coverage` is the share of objects that have it.
+
+    `other_labels` fill it too and name it in corrections: it had them before a redesign.
+    """
 
     field: str
     label: str
@@ -75,16 +80,32 @@ class Field:
     unit: str | None
     coverage: float
     confidence: float
+    other_labels: list[Label] = field(default_factory=list)
+
+    @property
+    def is_added(self) -> bool:
+        """By a selector of the user's: nothing else that is inferred is certain."""
+        return self.label_source == "inferred" and self.confidence == 1
+
+    @property
+    def labels(self) -> list[Label]:
+        return [(self.label_source, self.label), *self.other_labels]
 
 
 @dataclass
 class Wrapper:
-    """`core` gives the coverage and confidence of the title, price and the other fixed columns."""
+    """`core` gives the coverage and confidence of the title, price and the other fixed columns.
+
+    `stand_ins` are labels that fill a fixed column since the site reworded the one it was known by.
+    `object_pages` is how many the site had when this was learned.
+    """
 
     format: int = FORMAT
     fields: list[Field] = field(default_factory=list)
     core: list[Field] = field(default_factory=list)
     domains: dict[str, Rules] = field(default_factory=dict)
+    stand_ins: dict[str, Label] = field(default_factory=dict)
+    object_pages: int = 0
 
     def rules_for(self, url: str) -> Rules | None:
         """A wrapper of one domain also serves its mirrors and saved copies."""
