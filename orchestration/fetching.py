@@ -11,11 +11,10 @@ from datetime import timedelta
 from itertools import chain, islice
 from pathlib import Path
 
-from extractors.errors import InputError
 from extractors.false_pages import NOT_FOUND
 from extractors.sources import Reading, Source, read_source
 from orchestration.earlier import known_objects
-from orchestration.outages import check_for_outage
+from orchestration.outages import Outage, check_for_outage
 from orchestration.progress import Progress
 from orchestration.read_ahead import read_ahead
 from orchestration.settings import SiteSettings
@@ -68,7 +67,7 @@ class Fetching:
 
         try:
             failures = check_for_outage(read_fetches(store, *harvest_ids), known)
-        except InputError:
+        except Outage:
             store.set_open_crawl(None)  # what the site showed during an outage is no start
             raise
         # A file that was read to its end is the whole site. A crawl can miss pages that remain.

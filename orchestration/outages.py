@@ -9,6 +9,11 @@ from extractors.false_pages import NOT_FOUND
 from warehouse.page_store import failed_fetches
 
 
+class Outage(InputError):
+    def __init__(self, sign: str) -> None:
+        super().__init__(f"the site is down or blocks the harvest. {sign}")
+
+
 def check_for_outage(fetches: pl.DataFrame, known: pl.Series) -> str | None:
     """Raises if most of the `known` object pages failed, and otherwise tells of any that did."""
     failed = failed_fetches(fetches, NOT_FOUND)
@@ -23,5 +28,5 @@ def check_for_outage(fetches: pl.DataFrame, known: pl.Series) -> str | None:
     commonest = failed.select(cause.mode().min()).item()
     told = f"{failed.height:,} of the {asked:,} known object pages asked for failed ({commonest})"
     if 2 * failed.height > asked:
-        raise InputError(f"the site is down or blocks the harvest: {told}")
+        raise Outage(told)
     return f"{told}, and keep their last values"

@@ -35,13 +35,6 @@ def is_corrected(store: SiteStore, options: Options) -> bool:
     return options.corrections != load_corrections(store, store.pointer.current)
 
 
-def changed_urls(store: SiteStore) -> list[str]:
-    """The latest pages that are new, or differ from the current ones."""
-    then = store.scan("pages", store.pointer.current)
-    changed = store.scan("pages").join(then, ["url", "content_hash"], "anti")
-    return changed.select("url").collect()["url"].sort().to_list()
-
-
 def extracted_already(store: SiteStore) -> pl.Series:
     """The latest object pages whose current result would come out again."""
     latest, current = store.pointer.latest, store.pointer.current

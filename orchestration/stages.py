@@ -15,8 +15,7 @@ from extractors.errors import InputError
 from extractors.gold import GOLD, read_gold
 from extractors.options import Options
 from extractors.sources import Source, resolve_source
-from extractors.upkeep.findings import Earlier, Fit, Review
-from extractors.upkeep.reviewing import review
+from extractors.upkeep.findings import Fit, Review
 from extractors.upkeep.succession import carry_over
 from extractors.wrappers import Wrapper
 from orchestration import reuse
@@ -25,13 +24,14 @@ from orchestration.failures import describe_failure, is_interruption
 from orchestration.fetching import Fetching
 from orchestration.progress import Advance, Progress
 from orchestration.relearning import HeldBack, Plan, changes_after, make_plan, objection_to
+from orchestration.reviewing import review_latest, set_walls_aside
 from orchestration.settings import SiteSettings
 from orchestration.stored_corrections import load_corrections, save_corrections
 from orchestration.stored_extractions import ExtractionWriter
 from orchestration.stored_pages import StoredPages
 from orchestration.turns import Turns
 from warehouse.acceptance import accept
-from warehouse.page_store import PageReader, save_index
+from warehouse.page_store import PageReader
 from warehouse.site_store import HarvestKind, Outcome, SiteStore
 
 _PAGE_OUTPUTS = ("pages", "bodies", "gold")
@@ -109,14 +109,9 @@ class SiteHarvest:
 
     def find_templates(self) -> None:
         """Reviews the current wrapper first: while it fits, pages join the templates they had."""
-        store, earlier = self.store, earlier_of(self.store)
-        reviewed = self._review(earlier) if earlier and len(known_objects(store)) else None
-        if reviewed and reviewed.fit.verdict == "blocked":
-            held_back = store.pointer.held_back
-            store.set_latest(held_back if held_back.files else store.pointer.current)
-            raise InputError(f"the site is down or blocks the harvest: {reviewed.fit.reason}")
-        if reviewed and reviewed.walled:
-            self._keep_earlier_pages(reviewed.walled)
+        store, reviewed = self.store, self._review()
+        if reviewed:
+            set_walls_aside(store, reviewed)
         plan = make_plan(store, self.options, reviewed.fit if reviewed else None, self.relearn)
         if plan.action == "reuse" and reviewed and reviewed.templates:
             found = reviewed.templates
@@ -218,35 +213,19 @@ class SiteHarvest:
         Fetching(self.store, self.settings, self.progress, self.turns).store_pages(source, only)
 
     def _refresh_pages(self, source: Source) -> None:
-        known, earlier = known_objects(self.store).to_list(), earlier_of(self.store)
-        if not known or earlier is None:
+        if not (known := known_objects(self.store).to_list()):
             raise InputError("no objects are known yet: harvest it without --refresh first")
         watched = [watch.url and find_page(watch.url, known) for watch in self.settings.watches]
         is_partly_watched = any(watched) and all(watch.url for watch in self.settings.watches)
         if self.settings.refresh_scope == "watched" and is_partly_watched:
             self._fetch(source, list(dict.fromkeys(filter(None, watched))))
-            if self._review(earlier).fit.verdict != "redesigned":
+            if (reviewed := self._review()) and reviewed.fit.verdict != "redesigned":
                 return  # else a few pages would be all there is to relearn from
         self._fetch(source, known)
 
-    def _review(self, earlier: Earlier) -> Review:
-        changed = reuse.changed_urls(self.store)
-        corrections = load_corrections(self.store, self.store.pointer.current)
-        options = replace(self.options, corrections=corrections)
-        with self._task("checking the wrapper", len(changed)) as advance:
-            return review(earlier, self._pages(), changed, options, advance)
-
-    def _keep_earlier_pages(self, walled: dict[str, str]) -> None:
-        store, is_walled = self.store, pl.col("url").is_in(list(walled))
-        earlier = store.scan("pages", store.pointer.current).filter(is_walled)
-        index = pl.concat([store.scan("pages").filter(~is_walled), earlier]).sort("url").collect()
-        latest = store.pointer.latest
-        note = f"{len(walled):,} of the known pages keep their last values ({min(walled.values())})"
-        changes = {
-            "files": latest.files | save_index(store, index),
-            "cut_short": "; ".join(filter(None, [latest.cut_short, note])),
-        }
-        store.set_latest(latest.model_copy(update=changes))
+    def _review(self) -> Review | None:
+        with self._task("checking the wrapper") as advance:
+            return review_latest(self.store, self.options, advance)
 
     def _gold(self) -> pl.DataFrame:
         if self.settings.gold:
