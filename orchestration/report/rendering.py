@@ -26,8 +26,8 @@ def write_report(home: Home, names: Sequence[str], target: Path) -> None:
         if not target.parent.is_dir():
             raise WarehouseError(f"Cannot write to {target}: its folder does not exist.")
         chosen = choose_sites(db, names)
-        sites = [read_site(db, home, name) for name in chosen]
         try:
+            sites = [read_site(db, home, name) for name in chosen]
             scores = read_scores(db, chosen)
         except CatalogException as error:
             command = command_line(home, "harvest", "--no-crawl")

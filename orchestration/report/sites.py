@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
+from orchestration.command_line import command_line
+from orchestration.report.prices import Prices, read_prices
+from orchestration.report.relearnings import Relearning, read_relearnings
 from orchestration.report.rows import Row, fetch_rows
 from orchestration.report.sample_page import SamplePage, read_sample_page
 from orchestration.settings.model import same_name
@@ -26,6 +29,9 @@ class Site:
     fields: list[Row]
     objects: list[Row]
     sample: SamplePage | None
+    prices: Prices | None
+    relearnings: list[Relearning]
+    accept_command: str | None
 
 
 def choose_sites(db: DuckDBPyConnection, names: Sequence[str]) -> list[str]:
@@ -61,11 +67,21 @@ def read_site(db: DuckDBPyConnection, home: Home, site: str) -> Site:
     )
     doubts = fetch_rows(db, "from doubts where site = ? order by position", site)
     fields = fetch_rows(db, "from fields where site = ? order by position", site)
-    if not overview["objects"]:
-        return Site(site, overview, doubts, templates, fields, [], None)
-    objects = _sample_objects(db, site, fields)
-    sample = read_sample_page(home, site, _typical_url(db, site))
-    return Site(site, overview, doubts, templates, fields, objects, sample)
+    has_objects = overview["objects"] > 0
+    relearnings = read_relearnings(db, site)
+    is_held_back = any(relearning.is_held_back for relearning in relearnings)
+    return Site(
+        site,
+        overview,
+        doubts,
+        templates,
+        fields,
+        objects=_sample_objects(db, site, fields) if has_objects else [],
+        sample=read_sample_page(home, site, _typical_url(db, site)) if has_objects else None,
+        prices=read_prices(db, site),
+        relearnings=relearnings,
+        accept_command=command_line(home, "harvest", site, "--accept") if is_held_back else None,
+    )
 
 
 def _sample_objects(db: DuckDBPyConnection, site: str, fields: list[Row]) -> list[Row]:

@@ -117,6 +117,55 @@ def test_hostile_text_and_pages_stay_inert(demo, winnow, show, tmp_path, monkeyp
     assert (mark.inner_text(), mark.get_attribute("data-label")) == (value.text, ATTACK)
 
 
+@pytest.mark.browser
+def test_prices_and_relearnings(demo, winnow, show, tmp_path, monkeypatch):
+    monkeypatch.setattr("orchestration.report.prices.CHARTS", 2)
+    sql = """
+        delete from price_history; delete from template_changes; delete from field_changes;
+        insert into price_history by name
+        select 'demo' as site, id as object_id, id as url, price, currency, availability,
+            date '2026-01-01' + day as valid_from, valid_from + 1 as valid_to
+        from (values
+            ('small', 100, 'EUR', null, 0), ('small', 99, 'EUR', null, 1),
+            ('was free', 0, null, null, 0), ('was free', 5, null, null, 1),
+            ('half', 80, null, 'OutOfStock', 0), ('half', 40, 'EUR', 'InStock', 3),
+            ('sold out', 7, 'EUR', 'InStock', 0), ('sold out', 7, 'EUR', 'OutOfStock', 1),
+            ('converted', 900, 'SEK', null, 0), ('converted', 80, 'EUR', null, 1)
+        ) as periods (id, price, currency, availability, day);
+        insert into object_events by name
+        select 'demo' as site, 'was free' as object_id, getvariable('attack') as title;
+        insert into template_changes by name select 'demo' as site, 3 as change_id,
+            timestamp '2026-01-03' as detected_at, true as is_held_back,
+            getvariable('attack') as summary;
+        insert into field_changes by name
+        select 'demo' as site, *, date '2026-01-01' + change_id - 1 as detected_at,
+            change_id = 3 as is_held_back, 'Weight' as old_label, '//th' as old_rule,
+            0.9 as coverage_before, ['2 kg'] as samples_before,
+            if(change != 'lost', getvariable('attack'), null) as new_rule,
+            if(change != 'lost', 0.8, null) as coverage_after
+        from (values (2, 'size', 'kept'), (3, 'colour', 'moved'), (3, 'weight', 'lost'))
+            as fields (change_id, field, change);
+    """
+    tab = show(report_after(sql, demo, winnow, tmp_path))
+    assert tab.locator("img, script").count() == 0
+    assert tab.locator(".prices svg").count() == 2 and "2 biggest of 3" in tab.inner_text("main")
+    assert tab.locator(".prices figcaption").all_inner_texts() == [
+        f"{ATTACK}\n0.00 → 5.00 no price now",
+        "half\n80.00 → 40.00 EUR -50.0% no price now",
+    ]
+    assert tab.inner_text(".held code") == f"winnow harvest --home {tmp_path}/home demo --accept"
+    assert tab.locator(".relearning > summary").all_inner_texts() == [
+        "Redesign, 2026-01-03 00:00 held back",
+        "Relearned, 2026-01-02 00:00",
+    ]
+    cells = tab.locator(".relearning[open] td").all_inner_texts()
+    before = "90% · Weight //th 2 kg"
+    assert [" ".join(cell.split()) for cell in cells] == [
+        *("weight lost", before, "–"),
+        *("colour moved", before, f"80% · {ATTACK}"),
+    ]
+
+
 def test_nothing_of_a_page_is_copied_but_its_text():
     body, _ = copy_of(HOSTILE)
     assert "outside" not in body and "alert" not in body and "<img" not in body

@@ -10,7 +10,7 @@ with moments as (
         {% endfor %}
         observed_at
     from {{ ref('stg_observations') }}
-    where field in ('{{ fields | join("', '") }}')
+    where field in {{ fields }}
     group by site, object_id, observed_at
 ),
 

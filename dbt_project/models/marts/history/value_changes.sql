@@ -2,13 +2,16 @@ with observations as (
     select * from {{ ref('stg_observations') }}
 ),
 
-changed_fields as (
-    select distinct
-        site,
-        object_id,
-        field
+changed_objects as (
+    select observations.*
     from observations
-    where is_change and field != 'url'
+    where exists (
+        select 1 from observations as changed
+        where
+            changed.is_change
+            and changed.site = observations.site
+            and changed.object_id = observations.object_id
+    )
 ),
 
 changes as (
@@ -19,8 +22,8 @@ changes as (
         lag(value) over (partition by site, object_id, field order by observed_at) as old_value,
         value as new_value,
         observed_at as changed_at
-    from observations
-    semi join changed_fields using (site, object_id, field)
+    from changed_objects
+    where field != 'url'
     qualify is_change and old_value is distinct from new_value
 ),
 
