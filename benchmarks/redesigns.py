@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
+from unittest.mock import patch
+
+from lxml import etree
 
 from benchmarks import corpus
 from benchmarks.corpus import Site
 from benchmarks.robustness import rewrite
 from benchmarks.site_changes import OTHER_CHANGES, REDESIGNS, Scene
+from extractors.document import Document
 from extractors.options import Options
 from extractors.page import PageList
 from extractors.parallel import PageRunner
@@ -21,9 +26,9 @@ from extractors.upkeep.findings import Earlier, Fit
 from extractors.upkeep.reviewing import probe, review
 from extractors.upkeep.succession import carry_over
 from extractors.wrappers import Wrapper
-from extractors.wrappers.applying import Applier, Record
+from extractors.wrappers.applying import Applier, PageReading, Record
 
-OBJECTS, OTHERS, NEW_OBJECTS, PROBED = 45, 15, 15, 20
+OBJECTS, OTHERS, NEW_OBJECTS, PROBED = 40, 20, 15, 20
 # A redesign that alters fewer of the object pages has missed the site, and is not counted.
 MIN_ALTERED = 0.1
 # A column is kept if this share of its cells is as before.
@@ -100,7 +105,7 @@ class Harvested:
         if found.templates is None:
             learned = learn_wrapper(pages, templates, OPTIONS)
             succession = carry_over(self.earlier, pages, templates, learned, OPTIONS)
-            wrapper = Wrapper.from_json(succession.wrapper.to_json())
+            wrapper = succession.wrapper
             trial.objection = succession.objection
         records = _records(pages, templates, wrapper)
         trial.f1 = (self.f1, site.score(stale)["pairs"], site.score(records)["pairs"])
@@ -150,16 +155,35 @@ def _table(records: Sequence[Record], site: Site) -> Table:
     return table
 
 
+@contextmanager
+def _remembering_readings() -> Iterator[None]:
+    """One wrapper reads one page for the review, the probe and the scores. Once is enough."""
+    read = Applier.read
+    readings: dict[tuple[int, str, int], tuple[Wrapper, PageReading | None]] = {}
+
+    def remembered(applier: Applier, document: Document) -> PageReading | None:
+        key = id(applier.wrapper), document.url, hash(etree.tostring(document.root))
+        # Holding the wrapper keeps its id from being used again.
+        readings[key] = readings.pop(key, None) or (applier.wrapper, read(applier, document))
+        if len(readings) > 5 * OBJECTS:
+            del readings[next(iter(readings))]
+        return readings[key][1]
+
+    with patch.object(Applier, "read", remembered):
+        yield
+
+
 @dataclass
 class Job:
     changes: Sequence[str]
     seed: int
 
     def __call__(self, folder: Path) -> list[Trial]:
-        site = Harvested(folder, self.seed)
-        tried = (
-            site.try_redesign(n) if n in REDESIGNS else site.try_other(n) for n in self.changes
-        )
+        with _remembering_readings():
+            site = Harvested(folder, self.seed)
+            tried = [
+                site.try_redesign(n) if n in REDESIGNS else site.try_other(n) for n in self.changes
+            ]
         return [trial for trial in tried if trial]
 
 

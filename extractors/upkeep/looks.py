@@ -31,7 +31,7 @@ TITLE, PRICE, SKU, STOCK = ((CORE, name) for name in ("title", "price", "sku", "
 class Value:
     """`printed` is how the page spells it, and `at` its run; None if it stands in markup.
 
-    `is_foreseen` says that the wrapper has learned its slot.
+    `is_foreseen` says that the wrapper has learned its slot. `row` counts the page's labels.
     """
 
     label: str
@@ -40,6 +40,7 @@ class Value:
     at: int | None
     slot: str
     is_foreseen: bool
+    row: int = 0
 
     @property
     def gist(self) -> str:
@@ -115,6 +116,8 @@ def _values(read: PageReading) -> dict[Key, Value]:
             values[key].texts.append(fact.value)
         else:
             values[key] = value(key, fact.label, fact)
+    for row, key in enumerate((key for key in values if key[0] == "page"), 1):
+        values[key].row = row
     return values
 
 

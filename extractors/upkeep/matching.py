@@ -50,7 +50,8 @@ def match_fields(before: Sample, after: Sample) -> dict[str, list[Field]]:
     ranked = []
     for i, old in enumerate(before.fields):
         for j, new in enumerate(after.fields):
-            if score := _score(old, new, olds[old.field], news[new.field], shared):
+            in_place = _share_in_place(before.column(old.field), after.column(new.field))
+            if score := _score(old, new, olds[old.field], news[new.field], shared, in_place):
                 ranked.append((-score, abs(i - j), i, j))
     heirs: dict[str, list[Field]] = {}
     taken = set()
@@ -72,8 +73,19 @@ def _gists(column: Column) -> dict[str, str]:
     return {url: value.gist or "".join(value.texts) for url, value in column.items()}
 
 
+def _share_in_place(before: Column, after: Column) -> float:
+    """How often one label stands in the row where the other stood."""
+    both = before.keys() & after.keys()
+    return sum(0 < before[url].row == after[url].row for url in both) / max(1, len(both))
+
+
 def _score(
-    old: Field, new: Field, before: dict[str, str], after: dict[str, str], shared: set[str]
+    old: Field,
+    new: Field,
+    before: dict[str, str],
+    after: dict[str, str],
+    shared: set[str],
+    in_place: float,
 ) -> float:
     """Above 0 for fields that may be one. A printed label that stays outranks any values."""
     key = field_key(new.label_source, new.label)
@@ -90,9 +102,10 @@ def _score(
         overlap = len(same) / len((before.keys() | after.keys()) & shared)
         # "Yes" on a page or two proves nothing, unless the two fields are on just the same pages.
         is_telling = len(set(same)) > 2 or 2 * len(same) >= len(after.keys() & shared)
-        if is_telling and (overlap >= 0.5 or (len(same) >= 3 and agreement >= 0.9)):
+        is_exact = agreement >= 0.9 and (len(same) >= 3 or in_place == 1)
+        if is_telling and (overlap >= 0.5 or is_exact):
             kinship = (old.label_source == new.label_source) + is_namesake
-            return 2 + 3 * overlap + 0.5 * kinship + 0.5 * _likeness(old, new)
+            return 2 + 3 * overlap + in_place + 0.5 * kinship + 0.5 * _likeness(old, new)
     # An unlabelled field's name may pass to another slot, which its values give away.
     if is_namesake:
         return 1.0 + (key in keys) / 2

@@ -69,7 +69,7 @@ class Applier:
     """With `decides`, it also judges whether each page is of an object template."""
 
     def __init__(self, wrapper: Wrapper, corrections: Corrections, decides: bool) -> None:
-        self._wrapper, self._corrections, self._decides = wrapper, corrections, decides
+        self.wrapper, self._corrections, self._decides = wrapper, corrections, decides
         self._fields = fields_by_key(corrected_fields(wrapper.fields, corrections))
         dropped = dropped_fields(wrapper.fields, corrections)
         self._dropped = {key for key, f in fields_by_key(wrapper.fields).items() if f in dropped}
@@ -83,7 +83,7 @@ class Applier:
 
     def read(self, document: Document) -> PageReading | None:
         """All that the page says, before anything is dropped. None if its domain has no rules."""
-        rules = self._wrapper.rules_for(document.url)
+        rules = self.wrapper.rules_for(document.url)
         if rules is None:
             return None
         domain = domain_of(document.url)
@@ -96,7 +96,7 @@ class Applier:
             if domain not in self._methods:
                 self._methods[domain] = load_method(rules.method)
             replace_printed_pairs(reading, self._methods[domain], document)
-        fill_from_stand_ins(reading, self._wrapper, rules.conventions)
+        fill_from_stand_ins(reading, self.wrapper, rules.conventions)
         add_fields(reading, read_added(document, self._corrections.add), rules.conventions)
         return PageReading(outline, page, rules, reading, refusal)
 

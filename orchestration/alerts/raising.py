@@ -39,14 +39,11 @@ def raise_alerts(home: Home, settings: Settings, now: datetime | None = None) ->
 
 def _check_site(store: SiteStore, settings: SiteSettings, now: datetime) -> list[Alert]:
     last = store.pointer.finished_harvests
-    if not last:
-        return []
     kept = AlertStore(store)
     log, known = kept.log, len(kept.log.alerts)
-    rules = {rule.key: rule for watch in settings.watches for rule in rules_of(watch)}
-    are_rules_new = log.rules != sorted(rules)
-    if log.harvest_id == last and not are_rules_new:
+    if log.harvest_id >= last:
         return []
+    rules = {rule.key: rule for watch in settings.watches for rule in rules_of(watch)}
     harvests = [store.harvest(number + 1) for number in range(log.harvest_id, last)]
     for harvest in harvests:
         if trouble := trouble_of(harvest, store.pointer.changes, log, now):
@@ -56,7 +53,7 @@ def _check_site(store: SiteStore, settings: SiteSettings, now: datetime) -> list
             )
     states = list(_new_states(store, log, harvests))
     memories = None
-    if states or are_rules_new:
+    if states or log.rules != sorted(rules):
         memories = _memories(store, rules, kept.memories(), log.objects)
         for harvest_id, files in (states or [(last, log.objects)]) if rules else []:
             log.alerts += _crossings(rules, memories, Offers.read(store, files), harvest_id, now)

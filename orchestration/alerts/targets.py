@@ -6,7 +6,7 @@ import hashlib
 import logging
 import re
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 from urllib.parse import parse_qsl, urlsplit
 
 from extractors.errors import InputError
@@ -14,6 +14,7 @@ from orchestration.settings.secrets import reveal
 
 if TYPE_CHECKING:
     from apprise import NotifyBase
+    from apprise.plugins.custom_json import NotifyJSON
 
 _WEBHOOK_SCHEMES = {"http": "json", "https": "jsons"}
 # Apprise waits 4 s. An answer that is only late would have the message sent again and again.
@@ -57,7 +58,8 @@ class Target:
             if not service and (parts := urlsplit(url)).scheme in _WEBHOOK_SCHEMES:
                 bare = parts._replace(scheme=_WEBHOOK_SCHEMES[parts.scheme], query="")
                 if service := apprise.Apprise.instantiate(bare.geturl(), asset):
-                    service.params = dict(parse_qsl(parts.query, keep_blank_values=True))
+                    query = dict(parse_qsl(parts.query, keep_blank_values=True))
+                    cast("NotifyJSON", service).params = query
                     service.socket_read_timeout = WEBHOOK_SECONDS
         except ValueError:
             service = None

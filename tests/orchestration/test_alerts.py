@@ -148,6 +148,20 @@ def test_a_harvest_whose_files_have_gone_is_passed_over(shop):
     assert shop.check() == ["price_below"]
 
 
+def test_a_page_that_is_cheap_already_raises_one_alert_at_its_next_harvest(shop):
+    shop.configure(f'watches = [{{ url = "{LAMP}", below = 70 }}, {{ drop = 5 }}]')
+    assert shop.check() == []
+    for kinds in (["price_below"], []):
+        shop.harvest(offer(60))
+        assert shop.check() == kinds
+
+
+def test_a_new_drop_watch_starts_from_the_price_before_it(shop):
+    shop.configure("watches = [{ drop = 10 }]")
+    shop.harvest(offer(54))
+    assert shop.check() == ["price_drop"]
+
+
 def test_two_watches_and_two_urls_of_one_object_raise_one_alert(shop):
     shop.configure(f'watches = [{{ below = 50 }}, {{ url = "{LAMP}", below = 45 }}]')
     shop.harvest(offer(40), offer(40, url=f"{LAMP}/copy", object_id=LAMP))
