@@ -10,7 +10,7 @@ from extractors.document.text import squash
 from extractors.false_pages import NOT_FOUND, WALL, false_page
 from extractors.sampling import digest
 from extractors.sources.crawl.walls import LOGIN
-from extractors.upkeep.looks import TITLE, Look
+from extractors.upkeep.looks import DESCRIPTION, TITLE, Look
 from extractors.values import words
 
 # A notice is short. More new text than this is another page, whatever words it has.
@@ -74,7 +74,8 @@ def notice(old: Look, new: Look) -> Absence | None:
     if kind and kind != false_page(*old.headlines):
         return Absence("gone" if kind == NOT_FOUND else "walled", kind)
     added = _added_text(old, new)
-    if len(added) < MIN_NOTICE_CHARS and len(new.text) < len(old.text) and not new.has_signs:
+    is_bare = not (new.has_signs or _has_description(old, new))
+    if len(added) < MIN_NOTICE_CHARS and len(new.text) < len(old.text) and is_bare:
         if new.headlines[0] in ("", old.headlines[0]) or len(new.text) < MIN_NOTICE_CHARS:
             return Absence("walled", f"{WALL}an empty page")
     if len(added) > MAX_NOTICE_CHARS:
@@ -86,6 +87,11 @@ def notice(old: Look, new: Look) -> Absence | None:
     if new.has_password and not old.has_password:
         return Absence("walled", LOGIN)
     return Absence("walled", f"{WALL}an error") if _FAULT.search(added) else None
+
+
+def _has_description(old: Look, new: Look) -> bool:
+    described = old.values.get(DESCRIPTION)
+    return described is not None and still_shown(old, new, described.printed)
 
 
 def _added_text(old: Look, new: Look) -> str:

@@ -39,7 +39,7 @@ class Fit:
 
 @dataclass(frozen=True)
 class Review:
-    """`templates` covers all of today's pages but the `walled`, if the wrapper fits.
+    """`templates` covers all of today's pages if the wrapper fits, the `walled` as they were.
 
     `walled` are known URLs that show a wall or an error in place of their page, with the cause.
     """

@@ -25,6 +25,7 @@ from extractors.wrappers.fields import field_key
 Key = tuple[str, str]
 CORE = "core"
 TITLE, PRICE, SKU, STOCK = ((CORE, name) for name in ("title", "price", "sku", "availability"))
+DESCRIPTION = field_key("inferred", "description")
 
 
 @dataclass(slots=True)

@@ -105,8 +105,9 @@ class _Reviewer:
         fit = self._judge_turnover(lost, newcomers, misfits) or found.outgrown()
         if fit:
             return Review(fit, None, self._walled)
-        urls = set(self._pages.urls) - self._walled.keys()
-        templates = updated_templates(self._earlier.templates, urls, self._rows)
+        # The caller puts the earlier page back in place of a wall, so it keeps its row.
+        rows = {url: row for url, row in self._rows.items() if url not in self._walled}
+        templates = updated_templates(self._earlier.templates, set(self._pages.urls), rows)
         return Review(found.fits(), templates, self._walled)
 
     def _examine_known(self, urls: set[str]) -> None:

@@ -16,7 +16,6 @@ FORMAT = 1
 LabelSource = Literal["page", "markup", "inferred"]
 FieldType = Literal["text", "number", "date", "list"]
 Label = tuple[LabelSource, str]
-Label = tuple[LabelSource, str]
 Identity = Literal["sku", "canonical", "title and image", "url"]
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from orchestration.cli import options
+from orchestration.cli.own_models import warn_of_own_models
 from orchestration.cli.terminal import plain, warn
 from warehouse import connect
 from warehouse.home import Home
@@ -37,3 +38,4 @@ def status(home_path: Path | None) -> None:
             print(plain(f"{store.site}: the harvest of {began} is still running, or was killed"))
         elif store.pointer.revision != published.get(store.site):
             print(plain(f"{store.site}: its last harvest will be published with the next one"))
+    warn_of_own_models(home)

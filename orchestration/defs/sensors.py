@@ -84,7 +84,7 @@ def _evaluation(
     target = None
     for last in instance.fetch_materializations(key.asset_key, limit=1).records:
         target = AssetCheckEvaluationTargetMaterializationData(
-            last.storage_id, last.run_id, last.timestamp
+            storage_id=last.storage_id, run_id=last.run_id, timestamp=last.timestamp
         )
     return dg.AssetCheckEvaluation(
         key.asset_key,

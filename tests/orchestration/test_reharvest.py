@@ -1,10 +1,8 @@
 """Harvesting a site again: what is reused, what counts as gone, and what is held back."""
 
 import json
-from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
-from types import SimpleNamespace
 
 import pytest
 
@@ -13,56 +11,17 @@ from orchestration.demo_site.catalogue import make_catalogue
 from orchestration.demo_site.paths import product_path
 from orchestration.demo_site.site import article
 from orchestration.progress import Progress
-from orchestration.relearning import Plan
 from orchestration.settings import SiteSettings
 from orchestration.stages import HarvestFailed, SiteHarvest
 from orchestration.turns import Turns
+from tests.orchestration.stage_runs import run_stages, save_shop
 from warehouse.home import Home
-from warehouse.page_store import read_fetches
 from warehouse.site_store import SiteStore
 
 CATALOGUE = make_catalogue()[::2]
 FIRST, *OTHERS = CATALOGUE
 CHEAPER = [replace(FIRST, price=Decimal("1.25")), *OTHERS]
 ROBOT_CHECK = "<title>Are you a robot?</title><h1>Are you a robot?</h1><p>Solve the captcha."
-
-
-def run_stages(home, source, settings=None, **flags):
-    """One harvest, with no Dagster or dbt."""
-    site = SiteSettings(source=str(source), delay=0.0, render="never", **settings or {})
-    pages_read = None
-    with SiteStore(home, "shop").writing() as store, suppress(HarvestFailed):
-        run = SiteHarvest(store, site, site.extraction_options(1), Progress(), Turns(), **flags)
-        with run.stage(is_first=True):
-            run.read_pages()
-            run.make_gold()
-            run.find_templates()
-            run.learn_wrapper()
-            pages_read = run.extract_objects()
-            run.find_doubts()
-            run.make_current()
-    record, current = store.harvests()[-1], store.pointer.current
-    assert current.files, record.message
-    return SimpleNamespace(
-        **dict(record),
-        store=store,
-        pages_read=pages_read,
-        action=Plan.load(store).action if "plan" in store.pointer.latest.files else None,
-        asked=read_fetches(store, record.harvest_id)["url"].to_list(),
-        objects=store.scan("objects", current).collect(),
-        pairs=store.scan("pairs", current).sort("url", "position").collect(),
-        fields=store.scan("fields", current).select("field", "type").collect().rows(),
-    )
-
-
-def save_shop(folder, pages):
-    folder.mkdir(exist_ok=True)
-    for old in folder.iterdir():
-        old.unlink()
-    for path, html in pages.items():
-        name = "".join(c if c.isalnum() else "-" for c in path)
-        (folder / f"{name}.html").write_text(html, encoding="utf-8")
-    return folder
 
 
 @pytest.fixture

@@ -116,7 +116,7 @@ def test_a_wall_blocks_the_site_or_its_own_pages(earlier, cause):
     assert found.fit.verdict == "fits"
     assert found.walled.keys() == {url(0), url(1), url(2)}
     assert cause in found.walled[url(0)]
-    assert object_pages(found.templates) == {url(n) for n in range(3, COUNT)}
+    assert object_pages(found.templates) == {url(n) for n in range(COUNT)}
 
 
 def test_an_unknown_notice_on_every_page_is_an_outage(earlier):

@@ -2,8 +2,6 @@
 
 import re
 import shutil
-import socket
-import subprocess
 import time
 
 import pytest
@@ -27,19 +25,9 @@ def home(new_home, saved_shop):
 
 
 @pytest.fixture(scope="module")
-def address(home, winnow_program):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [winnow_program, "ui", "--home", home.root, "--port", str(port)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            assert any("The UI is at" in line for line in server.stderr)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.terminate()
-    assert server.returncode == 0
-    with pytest.raises(ConnectionRefusedError):
-        socket.create_connection(("127.0.0.1", port))
+def address(home, serving_ui):
+    with serving_ui(home) as served:
+        yield served
 
 
 @pytest.fixture(scope="module")

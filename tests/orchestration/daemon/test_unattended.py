@@ -17,7 +17,7 @@ from warehouse.site_store import SiteStore
 
 pytestmark = pytest.mark.xdist_group("unattended")
 
-PATIENCE_SECONDS = 600
+PATIENCE_SECONDS = 300
 BEFORE = make_catalogue()
 AFTER = with_price_cuts(BEFORE)
 CUT = {
@@ -53,7 +53,9 @@ def left_alone(new_home, winnow, query, serving_ui):
             settings_file(home).write_text(SETTINGS.format(url=shop.url))
             give_up_at = time.monotonic() + PATIENCE_SECONDS
             while not is_settled(home, instance):
-                assert time.monotonic() < give_up_at, (home.root / "dagster/ui.log").read_text()
+                assert time.monotonic() < give_up_at, (home.root / "dagster/ui.log").read_text()[
+                    -5000:
+                ]
                 time.sleep(1)
             runs = instance.get_runs()[::-1]
             checks = {key: check_history(instance, key) for key in (FIT, FRESHNESS)}
