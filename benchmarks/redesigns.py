@@ -22,7 +22,7 @@ from extractors.page import PageList
 from extractors.parallel import PageRunner
 from extractors.pipeline import Templates, extract_records, find_templates, learn_wrapper
 from extractors.sampling import sample
-from extractors.upkeep.findings import Earlier, Fit
+from extractors.upkeep.findings import Earlier, Fit, Verdict
 from extractors.upkeep.reviewing import probe, review
 from extractors.upkeep.succession import carry_over
 from extractors.wrappers import Wrapper
@@ -164,7 +164,10 @@ def _remembering_readings() -> Iterator[None]:
     def remembered(applier: Applier, document: Document) -> PageReading | None:
         key = id(applier.wrapper), document.url, hash(etree.tostring(document.root))
         # Holding the wrapper keeps its id from being used again.
-        readings[key] = readings.pop(key, None) or (applier.wrapper, read(applier, document))
+        is_known = key in readings
+        readings[key] = (
+            readings.pop(key) if is_known else (applier.wrapper, read(applier, document))
+        )
         if len(readings) > 5 * OBJECTS:
             del readings[next(iter(readings))]
         return readings[key][1]
@@ -214,7 +217,7 @@ def _print_redesigns(trials: Sequence[Trial]) -> None:
 
 
 def _print_others(trials: Sequence[Trial]) -> None:
-    verdicts = ("fits", "outgrown", "blocked", "redesigned")
+    verdicts: tuple[Verdict, ...] = ("fits", "outgrown", "blocked", "redesigned")
     rows = []
     for name, group in _groups(trials):
         counts = Counter(trial.fit.verdict for trial in group)

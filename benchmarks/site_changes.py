@@ -18,6 +18,8 @@ from extractors.sampling import digest
 from extractors.values.money import find_money
 
 _WORDS = "Amber Birch Cobalt Delta Ember Fjord Garnet Harbor Indigo Juniper Kestrel Linden".split()
+# lxml reads these, but refuses to write them.
+_UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _MARKED_PRICE = re.compile(r'("(?:low|high)?[pP]rice"\s*:\s*"?)(\d+)')
 
 
@@ -172,7 +174,8 @@ def change_prices(scene: Scene) -> Site:
                 setattr(element, part, raised(text))
         for element in document.root.iter("script", "meta"):
             if element.text:
-                element.text = _MARKED_PRICE.sub(lambda m: m[1] + raised(m[2]), element.text)
+                marked = _MARKED_PRICE.sub(lambda m: m[1] + raised(m[2]), element.text)
+                element.text = _UNWRITABLE.sub(" ", marked)
             if "price" in element.get("itemprop", "") + element.get("property", ""):
                 element.set("content", raised(element.get("content", "")))
 
@@ -268,9 +271,9 @@ def _texts(document: Document) -> Iterator[tuple[Element, str, str]]:
     """Each text of the body: its element, `text` or `tail`, and the text."""
     for element in list(document.root.iterfind("body//*")):
         if element.text and element.text.strip() and element.tag not in NOT_TEXT:
-            yield element, "text", element.text
+            yield element, "text", _UNWRITABLE.sub(" ", element.text)
         if element.tail and element.tail.strip():
-            yield element, "tail", element.tail
+            yield element, "tail", _UNWRITABLE.sub(" ", element.tail)
 
 
 Change = Callable[[Scene], Site]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
@@ -79,7 +80,7 @@ class Field:
     unit: str | None
     coverage: float
     confidence: float
-    other_labels: list[Label] = field(default_factory=list)
+    other_labels: list[Label] = dataclasses.field(default_factory=list)
 
     @property
     def is_added(self) -> bool:

@@ -16,7 +16,7 @@ def due_harvests(
     context: dg.ScheduleEvaluationContext, home: dg.ResourceParam[Home]
 ) -> list[dg.RunRequest] | dg.SkipReason:
     """Harvests each site whose `schedule` or `refresh_schedule` is due, and retries failures."""
-    return request_runs(context, home, ("harvest", "refresh"))
+    return request_runs(context, home, ["harvest", "refresh"])
 
 
 @dg.schedule(cron_schedule=EACH_MINUTE, job=probe_job, default_status=RUNNING)
@@ -24,7 +24,7 @@ def due_probes(
     context: dg.ScheduleEvaluationContext, home: dg.ResourceParam[Home]
 ) -> list[dg.RunRequest] | dg.SkipReason:
     """Probes each site whose `probe_schedule` is due."""
-    return request_runs(context, home, ("probe",))
+    return request_runs(context, home, ["probe"])
 
 
 SCHEDULES = [due_harvests, due_probes]

@@ -42,7 +42,7 @@ def repair_changed_sites(
     context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home]
 ) -> list[dg.RunRequest] | dg.SkipReason:
     """Harvests a site, once, when a probe has found it redesigned or moved."""
-    return request_runs(context, home, ("repair",))
+    return request_runs(context, home, ["repair"])
 
 
 @dg.sensor(job=publish_job, minimum_interval_seconds=SECONDS, default_status=RUNNING)
