@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
+from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from extractors.document import Document, parse
 from extractors.page import PageSet
@@ -18,6 +18,14 @@ Progress = Callable[[int], None]
 BATCH_PAGES = 64
 # Starting workers takes about as long as reading this many pages.
 MIN_PARALLEL_PAGES = 250
+
+
+class Pending(Protocol):
+    def result(self) -> Any: ...
+
+
+# Like an executor's `submit`. Where it is set, batches go to it and no processes are started.
+submit_batch: ContextVar[Callable[..., Pending] | None] = ContextVar("submit_batch", default=None)
 
 
 @dataclass(slots=True)
@@ -55,13 +63,15 @@ class PageRunner:
     def _in_workers(
         self, work: Callable[[Document], T], batches: Iterator[list[str]], workers: int
     ) -> Iterator[list[Outcome[T]]]:
-        from loky import get_reusable_executor
+        submit = submit_batch.get()
+        if submit is None:
+            from loky import get_reusable_executor
 
-        executor = get_reusable_executor(workers, timeout=20)
+            submit = get_reusable_executor(workers, timeout=20).submit
         # Only a few batches are ahead of the reader, so memory does not grow with the site.
-        pending: deque[Future[list[Outcome[T]]]] = deque()
+        pending: deque[Pending] = deque()
         for batch in batches:
-            pending.append(executor.submit(_run_batch, self.pages, work, batch))
+            pending.append(submit(_run_batch, self.pages, work, batch))
             if len(pending) > 2 * workers:
                 yield pending.popleft().result()
         while pending:
