@@ -19,9 +19,14 @@ def partial_file(folder: Path) -> Iterator[Path]:
         path.unlink(missing_ok=True)
 
 
+def flush(*paths: Path) -> None:
+    for path in paths:
+        with path.open("rb+") as written:
+            os.fsync(written.fileno())
+
+
 def commit(partial: Path, target: Path) -> None:
-    with partial.open("rb+") as written:
-        os.fsync(written.fileno())
+    flush(partial)
     partial.replace(target)
 
 

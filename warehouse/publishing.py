@@ -9,11 +9,10 @@ import duckdb
 
 from warehouse.dbt_runner import NodeResult, build_folder, project_fingerprint, run_dbt
 from warehouse.errors import WarehouseError
-from warehouse.files import commit, partial_file, remove_partial_files
 from warehouse.home import DATABASE_NAME, Home
 from warehouse.own_models.building import OwnBuild, build_own_models, drop_relations
 from warehouse.raw_schema import create_raw_schema
-from warehouse.releases import Release
+from warehouse.releases import Release, remove_other_releases
 from warehouse.site_store import SiteStore
 
 # The oldest DuckDB client that can open the published file.
@@ -43,6 +42,7 @@ def publish(home: Home) -> Publication:
         revisions = {s.site: s.pointer.revision for s in stores if s.pointer.revision}
         folder = build_folder(home)
         shutil.rmtree(folder, ignore_errors=True)
+        remove_other_releases(home)  # what a kill left may hold the room that this build needs
         folder.mkdir(parents=True)
         try:
             last = _start_from_last_release(home, folder / DATABASE_NAME)
@@ -54,7 +54,7 @@ def publish(home: Home) -> Publication:
                 release = Release(
                     name, project_fingerprint(), revisions, own.problems, own.relations
                 )
-                _switch_to(home, release, folder / DATABASE_NAME)
+                release.install(home, folder / DATABASE_NAME)
             return publication
         finally:
             shutil.rmtree(folder, ignore_errors=True)
@@ -102,19 +102,3 @@ def _is_comparison_built(db: duckdb.DuckDBPyConnection) -> bool:
         return False
     rows = "select site from raw.selections union all select site from main.method_scores"
     return not db.execute(f"from ({rows}) semi join raw.changed_sites using (site)").fetchone()
-
-
-def _switch_to(home: Home, release: Release, database: Path) -> None:
-    kept = release.database(home)
-    kept.parent.mkdir(parents=True)
-    remove_partial_files(home.releases)
-    commit(database, kept)
-    with partial_file(home.releases) as copy:
-        shutil.copyfile(kept, copy)
-        # A client that wrote to the old file leaves a log that would be replayed onto the new one.
-        home.database.with_name(f"{DATABASE_NAME}.wal").unlink(missing_ok=True)
-        commit(copy, home.database)
-    release.make_current(home)
-    for folder in home.releases.iterdir():
-        if folder.is_dir() and folder != kept.parent:
-            shutil.rmtree(folder, ignore_errors=True)

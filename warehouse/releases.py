@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
+import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from warehouse.files import write_text
+from warehouse.files import commit, flush, partial_file, remove_partial_files
 from warehouse.home import DATABASE_NAME, Home
 
 POINTER_NAME = "current.json"
@@ -32,8 +33,32 @@ class Release:
         except FileNotFoundError:
             return None
 
-    def make_current(self, home: Home) -> None:
-        write_text(home.releases / POINTER_NAME, json.dumps(asdict(self), indent=1))
+    def install(self, home: Home, built: Path) -> None:
+        """Publishes the database `built` as this release. The caller holds the publish lock."""
+        kept = self.database(home)
+        try:
+            kept.parent.mkdir(parents=True)
+            commit(built, kept)
+            with partial_file(home.releases) as copy, partial_file(home.releases) as pointer:
+                # Both are written before either is renamed, so a full disk switches neither.
+                shutil.copyfile(kept, copy)
+                pointer.write_bytes(json.dumps(asdict(self), indent=1).encode())
+                flush(copy, pointer)
+                # A client that wrote to the old file leaves a log, which would spoil the new one.
+                home.database.with_name(f"{DATABASE_NAME}.wal").unlink(missing_ok=True)
+                copy.replace(home.database)
+                pointer.replace(home.releases / POINTER_NAME)
+        finally:
+            remove_other_releases(home)
 
     def database(self, home: Home) -> Path:
         return home.releases / self.name / DATABASE_NAME
+
+
+def remove_other_releases(home: Home) -> None:
+    """Replaced ones, and those that were never finished. The caller holds the publish lock."""
+    current = Release.current(home)
+    remove_partial_files(home.releases)
+    for folder in home.releases.glob("*"):
+        if folder.is_dir() and not (current and folder.name == current.name):
+            shutil.rmtree(folder, ignore_errors=True)
