@@ -1,20 +1,27 @@
-"""Homes and stored sites, for the tests of the warehouse, the dbt project and orchestration."""
+"""Homes, stored sites and commands, for the tests of everything but the extractors."""
 
+import json
 import shutil
 import subprocess
+import threading
 from datetime import datetime
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 
 from extractors import frames
 from extractors.gold import GOLD
+from orchestration.cli import main
 from warehouse import connect
 from warehouse.acceptance import accept
 from warehouse.dbt_runner import manifest_file
 from warehouse.home import HOME_VARIABLE, Home
 from warehouse.page_store import FetchRecord, PageWriter, StoredPage, index_pages
+from warehouse.parse_cache import CACHE_VARIABLE
 from warehouse.site_store import SiteStore, Snapshot
 
 # The same examples on every run, and no deadline that a busy machine could miss.
@@ -25,9 +32,10 @@ FIELDS = pl.Schema({"field": pl.String, "type": pl.String})
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _no_outside_home():
+def _no_outside_home(pytestconfig):
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv(HOME_VARIABLE, raising=False)
+        patch.setenv(CACHE_VARIABLE, str(pytestconfig.rootpath / ".pytest_cache" / "winnow"))
         yield
 
 
@@ -106,6 +114,47 @@ def store_site():
         return store
 
     return store
+
+
+@pytest.fixture(scope="session")
+def winnow():
+    """Runs a command in this process, which saves importing Dagster and dbt each time."""
+
+    def run(*arguments, home=None, exit_code=0):
+        words = [*map(str, arguments), *(["--home", str(home.root)] if home else [])]
+        result = CliRunner().invoke(main, words, catch_exceptions=False)
+        assert result.exit_code == exit_code, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture
+def hook():
+    """Answers each path with its `statuses`, by default 200, and keeps what it accepts."""
+    received, statuses = [], {}
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            if (status := statuses.get(self.path, 200)) == 200:
+                received.append(SimpleNamespace(path=self.path, **body))
+            self.send_response(status)
+            self.send_header("Location", "/moved")
+            self.end_headers()
+
+        def do_GET(self):
+            self.send_response(200)
+            self.end_headers()
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        yield SimpleNamespace(url=url, received=received, statuses=statuses)
+        server.shutdown()
 
 
 @pytest.fixture(scope="session")

@@ -3,24 +3,9 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from click.testing import CliRunner
 
-from orchestration.cli import main
 from orchestration.demo_site import demo_pages
 from orchestration.demo_site.catalogue import make_catalogue
-
-
-@pytest.fixture(scope="session")
-def winnow():
-    """Runs a command in this process, which saves importing Dagster and dbt each time."""
-
-    def run(*arguments, home=None, exit_code=0):
-        words = [*map(str, arguments), *(["--home", str(home.root)] if home else [])]
-        result = CliRunner().invoke(main, words, catch_exceptions=False)
-        assert result.exit_code == exit_code, result.output
-        return result
-
-    return run
 
 
 @pytest.fixture(scope="session")

@@ -1,13 +1,10 @@
-import json
 import socket
 import subprocess
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 from decimal import Decimal
 from email import message_from_bytes, policy
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import pairwise
 from types import SimpleNamespace
 
@@ -241,34 +238,6 @@ def test_a_redesign_and_a_held_back_result_raise_one_alert_each(shop):
         shop.fail("held back", changes=[change(number, is_held_back=True)], is_held_back=True)
         shop.check()
     assert [alert.kind for alert in shop.alerts] == ["redesign", "held_back"]
-
-
-@pytest.fixture
-def hook():
-    """Answers each path with its `statuses`, by default 200, and keeps what it accepts."""
-    received, statuses = [], {}
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            if (status := statuses.get(self.path, 200)) == 200:
-                received.append(SimpleNamespace(path=self.path, **body))
-            self.send_response(status)
-            self.send_header("Location", "/moved")
-            self.end_headers()
-
-        def do_GET(self):
-            self.send_response(200)
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        url = f"http://127.0.0.1:{server.server_port}"
-        yield SimpleNamespace(url=url, received=received, statuses=statuses)
-        server.shutdown()
 
 
 @pytest.fixture
