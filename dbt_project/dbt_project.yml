@@ -16,7 +16,9 @@ models:
         # A view each would slow every harvest.
         +materialized: ephemeral
     marts:
-      # Staging shows only the sites that changed, so a mart drops their rows and appends the new.
-      +materialized: incremental
-      +incremental_strategy: append
-      +pre-hook: "{{ delete_changed_sites() }}"
+      +materialized: per_site
+
+data_tests:
+  winnow:
+    # The other sites' rows passed when they were added, and have not changed since.
+    +where: site in (select site from raw.changed_sites)

@@ -13,9 +13,11 @@ from typing import Any
 
 from warehouse.errors import WarehouseError
 from warehouse.home import DATABASE_NAME, Home
+from warehouse.parse_cache import keep_parse, restore_parse
 
 PROJECT_FOLDER = Path(__file__).resolve().parent.parent / "dbt_project"
 DATABASE_VARIABLE = "WINNOW_BUILD_DATABASE"
+_DBT_PACKAGES = ("dbt-core", "dbt-adapters", "dbt-duckdb")
 
 
 class DbtError(WarehouseError):
@@ -44,7 +46,7 @@ class NodeResult:
 @cache
 def project_fingerprint() -> str:
     """Changes with the project's files and with dbt."""
-    digest = hashlib.sha256(f"{version('dbt-core')} {version('dbt-duckdb')}".encode())
+    digest = hashlib.sha256(" ".join(map(version, _DBT_PACKAGES)).encode())
     files = [PROJECT_FOLDER / "dbt_project.yml", PROJECT_FOLDER / "profiles.yml"]
     for folder in ("macros", "models"):
         files += sorted(path for path in (PROJECT_FOLDER / folder).rglob("*") if path.is_file())
@@ -65,7 +67,9 @@ def manifest_file(home: Home) -> Path:
         if not parsed.exists():
             shutil.rmtree(parsed.parent, ignore_errors=True)
             partial = parsed.with_name("partial")
-            parse_project(home, PROJECT_FOLDER, partial)
+            if not restore_parse(parsed.name, partial):
+                parse_project(home, PROJECT_FOLDER, partial)
+                keep_parse(parsed.name, partial)
             partial.rename(parsed)
     return parsed / "manifest.json"
 

@@ -90,9 +90,10 @@ def test_spooled_pages_survive_pickling_and_the_last_of_a_url_wins():
     now = datetime.now(UTC)
     pages = [Page("a", b"old"), Page("b", b"b" * 100_000, "text/html"), Page("a", b"new")]
     fetches = [Fetch("gone", now, 404), *(Fetch(page.url, now, page=page) for page in pages)]
-    with spool(fetches) as spooled:
+    many = [Fetch(url, now, page=Page(url, b"")) for url in map(str, range(500))]
+    with spool([*fetches, *many]) as spooled:
         pickled = pickle.dumps(spooled)
-        assert spooled.urls == ["a", "b"]
+        assert spooled.urls[:2] == ["a", "b"]
         assert list(pickle.loads(pickled).read(["b", "a"])) == pages[1:]
     assert len(pickled) < 1000
     with pytest.raises(FileNotFoundError):

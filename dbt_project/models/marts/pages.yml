@@ -25,8 +25,6 @@ models:
 unit_tests:
   - name: extraction_has_the_last_word_on_a_page
     model: pages
-    overrides:
-      macros: { is_incremental: false }
     given:
       - input: ref('stg_pages')
         rows: [{ site: s, url: fine }, { site: s, url: refused }, { site: s, url: cut }]

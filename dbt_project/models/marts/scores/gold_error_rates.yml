@@ -6,6 +6,7 @@ models:
     data_tests:
       - has_key:
           name: gold_error_rates_key
+          config: { where: "true" } # it has no column `site`
           arguments:
             columns: [kind]
     columns:

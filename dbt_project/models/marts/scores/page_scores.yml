@@ -21,8 +21,6 @@ models:
 unit_tests:
   - name: every_listed_page_is_scored_and_no_other
     model: page_scores
-    overrides:
-      macros: { is_incremental: false }
     given:
       - input: ref('stg_gold')
         rows:

@@ -18,8 +18,6 @@ models:
 unit_tests:
   - name: values_match_as_a_set_or_joined_in_order
     model: pair_matches
-    overrides: &first_build
-      macros: { is_incremental: false }
     given:
       - input: ref('stg_gold')
         format: csv
@@ -57,7 +55,6 @@ unit_tests:
 
   - name: only_the_exact_comparison_sees_case_and_punctuation
     model: pair_matches
-    overrides: *first_build
     given:
       - input: ref('stg_gold')
         rows:
