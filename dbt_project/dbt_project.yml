@@ -6,6 +6,9 @@ flags:
   send_anonymous_usage_stats: false
   use_colors: false
 
+vars:
+  pairs_per_slice: 200000
+
 models:
   winnow:
     +meta: { dagster: { group: warehouse } }

@@ -211,9 +211,7 @@ class PageReader:
 
     def read(self, urls: Iterable[str]) -> Iterator[StoredPage]:
         """In the order in which they are stored, a few at a time."""
-        wanted = pl.Series(list(urls), dtype=pl.String).implode()
-        index = _load_index(self.index_file).filter(pl.col("url").is_in(wanted)).sort("body_id")
-        for chunk in index.iter_slices(READ_PAGES):
+        for chunk in self._places(urls).sort("body_id").iter_slices(READ_PAGES):
             files = [self.site_folder / file for file in chunk["body_file"].unique()]
             bodies = dict(
                 scan_files(files)
@@ -225,10 +223,17 @@ class PageReader:
             for url, content_type, body_id, _ in chunk.iter_rows():
                 yield StoredPage(url, bodies[body_id], content_type)
 
+    def _places(self, urls: Iterable[str]) -> pl.DataFrame:
+        """By binary search, or each batch would cost as much as the site is large."""
+        index, wanted = _load_index(self.index_file), pl.Series(list(urls), dtype=pl.String)
+        rows = index["url"].search_sorted(wanted).unique().sort()
+        return index[rows.filter(rows < index.height)].filter(pl.col("url").is_in(wanted.implode()))
+
 
 @lru_cache(maxsize=2)
 def _load_index(path: Path) -> pl.DataFrame:
-    return scan_files([path]).select("url", "content_type", "body_id", "body_file").collect()
+    index = scan_files([path]).select("url", "content_type", "body_id", "body_file")
+    return index.sort("url").collect().rechunk()
 
 
 def first_body_id(body_file: Path) -> int:

@@ -17,6 +17,11 @@ from warehouse.site_store import SiteStore
 
 # The oldest DuckDB client that can open the published file.
 STORAGE_VERSION = "v1.2.0"
+# With DuckDB's usual 256 kB, most of a small home's file would be padding.
+BLOCK_BYTES = 2**14
+# What does not fit goes to temporary files in the build folder. Each thread needs its share.
+MEMORY_LIMIT = "600MB"
+MAX_THREADS = 4
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,13 @@ def _start_from_last_release(home: Home, database: Path) -> Release | None:
     if last and last.project == project_fingerprint() and last.database(home).exists():
         shutil.copyfile(last.database(home), database)
         return last
-    duckdb.connect(database, config={"storage_compatibility_version": STORAGE_VERSION}).close()
+    duckdb.connect(
+        database,
+        config={
+            "storage_compatibility_version": STORAGE_VERSION,
+            "default_block_size": BLOCK_BYTES,
+        },
+    ).close()
     return None
 
 
@@ -86,13 +97,26 @@ def _build(
         command = ["build", "--exclude-resource-type", "unit_test"]
         if _is_comparison_built(db):
             command += ["--exclude", "winnow.marts.comparison"]  # a fifth of the build's time
-        results = run_dbt(home, *command)
+        results = _run_in_little_memory(db, home, command)
         # These show only the changed sites, which would mislead a reader.
         db.execute("drop schema if exists staging cascade; drop schema raw cascade")
         is_sound = not any(result.failed for result in results)
         own = build_own_models(db, home) if is_sound else OwnBuild()
         db.execute("checkpoint")
     return Publication(sorted(changed), results, own)
+
+
+def _run_in_little_memory(
+    db: duckdb.DuckDBPyConnection, home: Home, command: list[str]
+) -> list[NodeResult]:
+    """DuckDB cannot spill everything, so a build that needs more runs again with no limit."""
+    db.execute(f"set threads = least(current_setting('threads'), {MAX_THREADS})")
+    db.execute(f"set memory_limit = '{MEMORY_LIMIT}'")
+    results = run_dbt(home, *command)
+    db.execute("reset memory_limit; reset threads")
+    if any(result.failed and "Out of Memory" in str(result.message) for result in results):
+        return run_dbt(home, *command)
+    return results
 
 
 def _is_comparison_built(db: duckdb.DuckDBPyConnection) -> bool:

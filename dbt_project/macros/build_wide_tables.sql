@@ -6,27 +6,41 @@
 {% macro build_wide_tables(changed_sites, objects, pairs, fields) %}
     {% if execute %}
         {% do run_query('create schema if not exists sites') %}
-        {% set sites = run_query('select site, has_data from ' ~ changed_sites).rows %}
+        {# DuckDB cannot spill lists to disk, so a large site is done in slices of its pages. #}
+        {% set sites = run_query(
+            'select site, has_data, count(url) // ' ~ var('pairs_per_slice') ~ ' + 1 from '
+            ~ changed_sites ~ ' left join ' ~ pairs ~ ' using (site) group by site, has_data'
+        ).rows %}
         {# Drop first: table names ignore case, so a new site may take a removed one's name. #}
-        {% for site, has_data in sites %}
+        {% for site, has_data, slices in sites %}
             {% do run_query('drop table if exists sites.' ~ sql_identifier(site)) %}
         {% endfor %}
-        {% for site, has_data in sites if has_data %}
+        {% for site, has_data, slices in sites if has_data %}
             {% set columns = run_query(
                 'select field, type from ' ~ fields ~ ' where not is_core and site = ' ~ sql_literal(site)
                 ~ ' order by position'
             ).rows %}
-            {% do run_query(create_wide_table(site, columns, objects, pairs)) %}
+            {% set table = 'sites.' ~ sql_identifier(site) %}
+            {% for slice in range(1, slices | int + 1) %}
+                {% do run_query(
+                    ('create table ' ~ table ~ ' as ' if loop.first else 'insert into ' ~ table)
+                    ~ wide_rows(site, columns, objects, pairs, slice, slices)
+                ) %}
+            {% endfor %}
         {% endfor %}
     {% endif %}
 {% endmacro %}
 
-{% macro create_wide_table(site, columns, objects, pairs) %}
-    create table sites.{{ sql_identifier(site) }} as
-    with site_objects as (
+{% macro wide_rows(site, columns, objects, pairs, slice, slices) %}
+    with distinct_objects as (
         select * from {{ objects }}
         where site = {{ sql_literal(site) }}
         qualify row_number() over (partition by object_id order by length(url), url) = 1
+    ),
+
+    site_objects as (
+        select * from distinct_objects
+        qualify ntile({{ slices }}) over (order by url) = {{ slice }}
     ),
 
     cells as (
@@ -39,7 +53,9 @@
                 'date': arg_min(value_date, position)
             } as cell
         from {{ pairs }}
-        where site = {{ sql_literal(site) }} and field is not null
+        where
+            site = {{ sql_literal(site) }} and field is not null
+            and url in (select url from site_objects)
         group by url, field
     ),
 
