@@ -12,6 +12,14 @@ class SettingsError(Exception):
     """The settings cannot be used. The message names the key and what was expected."""
 
 
+class ClusterError(OSError):
+    """The cluster or a worker's system failed, which says nothing against the site."""
+
+
+class WorkerFailure(Exception):
+    """Any other failure on a worker. The message is its description."""
+
+
 def is_interruption(error: BaseException) -> bool:
     return type(error).__name__ in INTERRUPTIONS
 
@@ -19,7 +27,9 @@ def is_interruption(error: BaseException) -> bool:
 def describe_failure(error: BaseException) -> str:
     if is_interruption(error):
         return "interrupted"
-    if isinstance(error, InputError | SettingsError | WarehouseError):
+    if isinstance(
+        error, InputError | SettingsError | WarehouseError | ClusterError | WorkerFailure
+    ):
         text = str(error)
     elif isinstance(error, OSError) and error.strerror:
         text = f"{error.filename}: {error.strerror}" if error.filename else error.strerror

@@ -6,7 +6,7 @@ import hashlib
 import time
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import chain, islice
 from pathlib import Path
@@ -14,6 +14,7 @@ from pathlib import Path
 from extractors.false_pages import NOT_FOUND
 from extractors.sources import Reading, Source, read_source
 from orchestration.earlier import known_objects
+from orchestration.hosts import holding_hosts
 from orchestration.outages import Outage, check_for_outage
 from orchestration.progress import Progress
 from orchestration.read_ahead import read_ahead
@@ -57,11 +58,18 @@ class Fetching:
             # An unchanged page is not rendered, so one stored under another setting will not do.
             can_reuse = options.render == latest.render
             to_recheck = known.to_list() if is_same_source else []
-            memory = StoredMemory(PageRecall(store), harvest_ids[:-1], can_reuse, to_recheck)
-            reading = read_source(source, options, memory, only)
-            with self.turns.stepping_aside():
+            resumed = [number for number in harvest_ids if crawl and store.fetch_files(number)]
+            memory = StoredMemory(PageRecall(store), resumed, can_reuse, to_recheck)
+            with (
+                self.turns.stepping_aside(),
+                holding_hosts(store.home, source.location, self.turns, self._tell_wait) as pacer,
+            ):
+                reading = read_source(source, replace(options, on_request=pacer), memory, only)
                 self._store_crawl(reading, harvest_id)
         else:
+            if only is None:
+                for file in store.fetch_files(harvest_id):  # from a worker that died reading
+                    file.unlink()
             reading = read_source(source, options, only=only)
             self._store_files(reading, harvest_id)
 
@@ -96,7 +104,11 @@ class Fetching:
         last = self.store.pointer.open_crawl
         is_same = last and last.scope == scope.hexdigest()
         resumed = last.harvest_ids if last and is_same and self._resumes(last.harvest_ids) else []
-        return OpenCrawl(scope=scope.hexdigest(), harvest_ids=[*resumed, harvest_id])
+        # After a worker's death, a harvest resumes itself.
+        return OpenCrawl(scope=scope.hexdigest(), harvest_ids=sorted({*resumed, harvest_id}))
+
+    def _tell_wait(self, host: str) -> None:
+        self.progress.note(f"{self.store.site}: waiting for another crawl of {host} to end")
 
     def _resumes(self, harvest_ids: Sequence[int]) -> bool:
         fetches = read_fetches(self.store, *harvest_ids)

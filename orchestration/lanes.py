@@ -4,35 +4,21 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 
-from extractors.errors import InputError
-from extractors.sources import resolve_source
-from extractors.sources.addresses import site_of
-from extractors.sources.url_list import read_url_list
 from orchestration.turns import Turns
 
-MAX_SITES_AT_ONCE = 8
 # After Ctrl-C, how long harvests get to record it. One that is cut off still resumes.
 STOPPING_SECONDS = 10
 
 
-def hosts_of(source_text: str) -> set[str]:
-    """The hosts that reading this source asks. None if it cannot be read, which says why itself."""
-    try:
-        source = resolve_source(source_text)
-        if source.kind == "url_list":
-            return set(map(site_of, read_url_list(Path(source.location))))
-    except InputError:
-        return set()
-    return {site_of(source.location)} if source.kind == "url" else set()
+def plan_lanes(hosts: Mapping[str, set[str]], on_cluster: bool = False) -> list[list[str]]:
+    """Groups the sites that share a host.
 
-
-def plan_lanes(hosts: Mapping[str, set[str]]) -> list[list[str]]:
-    """Groups the sites that share a host. Those with none, which never wait, are one group."""
+    Those with none are one group, since they never wait, unless it is for a cluster.
+    """
     lanes: list[tuple[set[str], set[str]]] = []
     for site, own in hosts.items():
-        sites, asked = {site}, set(own) or {""}
+        sites, asked = {site}, set(own) or (set() if on_cluster else {""})
         for lane in [lane for lane in lanes if lane[1] & asked]:
             lanes.remove(lane)
             sites |= lane[0]
@@ -41,7 +27,9 @@ def plan_lanes(hosts: Mapping[str, set[str]]) -> list[list[str]]:
     return [[site for site in hosts if site in sites] for sites, _ in lanes]
 
 
-def run_lanes(lanes: Sequence[Sequence[str]], work: Callable[[str], None], turns: Turns) -> None:
+def run_lanes(
+    lanes: Sequence[Sequence[str]], work: Callable[[str], None], turns: Turns, at_once: int
+) -> None:
     """Lanes run side by side, and each lane's sites in order. An exception stops them all."""
     waiting = deque(lanes)
     errors: list[BaseException] = []
@@ -69,7 +57,7 @@ def run_lanes(lanes: Sequence[Sequence[str]], work: Callable[[str], None], turns
         drive()
         return
     # Events, because a `Thread.join` that Ctrl-C interrupts takes the thread for ended.
-    endings = [threading.Event() for _ in lanes[:MAX_SITES_AT_ONCE]]
+    endings = [threading.Event() for _ in lanes[:at_once]]
     try:
         for done in endings:
             threading.Thread(target=drive_in_thread, args=[done], daemon=True).start()

@@ -13,10 +13,13 @@ from extractors.errors import InputError
 from extractors.false_pages import NOT_FOUND
 from extractors.page import Fetch, PageList
 from extractors.sources import CrawlOptions, Source, read_source, resolve_source
+from extractors.sources.options import OnRequest
 from extractors.upkeep import reviewing
 from extractors.upkeep.findings import Earlier
 from orchestration.earlier import earlier_of
+from orchestration.hosts import holding_hosts
 from orchestration.settings import SiteSettings
+from orchestration.turns import Turns
 from warehouse.page_store import GONE_STATUSES
 from warehouse.probe_store import Probe, ProbeVerdict, last_probe, save_probe, standing_probe
 from warehouse.site_store import SiteStore, utc_now
@@ -26,13 +29,15 @@ PROBE_PAGES = 20
 Item = TypeVar("Item")
 
 
-def probe_site(store: SiteStore, settings: SiteSettings) -> Probe:
+def probe_site(store: SiteStore, settings: SiteSettings, turns: Turns | None = None) -> Probe:
     """Stores only what it found, and no page. The caller holds the store's lock."""
     earlier = earlier_of(store)
     if earlier is None:
         raise InputError(f"{store.site} has no wrapper to probe yet: harvest it first")
     number = last.number + 1 if (last := last_probe(store)) else 0
-    verdict, reason = _judge(earlier, sample_urls(earlier.templates.pages, number), settings)
+    urls, turns = sample_urls(earlier.templates.pages, number), turns or Turns()
+    with turns.stepping_aside(), holding_hosts(store.home, settings.source, turns) as pacer:
+        verdict, reason = _judge(earlier, urls, settings, pacer)
     now = utc_now()
     changed_since = standing.changed_since if (standing := standing_probe(store)) else None
     if verdict in ("redesigned", "moved"):
@@ -75,14 +80,16 @@ def _rotated(items: list[Item], steps: int) -> list[Item]:
 
 
 def _judge(
-    earlier: Earlier, urls: Sequence[str], settings: SiteSettings
+    earlier: Earlier, urls: Sequence[str], settings: SiteSettings, pacer: OnRequest
 ) -> tuple[ProbeVerdict, str]:
     source = resolve_source(settings.source)
     if source.kind not in ("url", "url_list"):
         raise InputError(f"{source.location}: only a live site can be probed, not stored files")
     if not urls:
         return "fits", "the site has no known object pages to test"
-    options = replace(settings.crawl_options(), max_pages=None, include=(), exclude=())
+    options = replace(
+        settings.crawl_options(), max_pages=None, include=(), exclude=(), on_request=pacer
+    )
     fetches = {fetch.url: fetch for fetch in read_source(source, options, only=urls)}
     answers = [fetches[url] for url in urls if url in fetches]
     pages = [fetch.page for fetch in answers if fetch.page]

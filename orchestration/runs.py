@@ -1,23 +1,31 @@
 """Running the Dagster jobs in this process, for the command line."""
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, cast
 
 import dagster as dg
 
+from orchestration.cluster.connection import Cluster
 from orchestration.defs import build_definitions
 from orchestration.defs.comparison_assets import CompareConfig, trials
 from orchestration.defs.jobs import compare_job, publish_job, store_site_job
 from orchestration.defs.resources import HarvestConfig
 from orchestration.defs.site_assets import SNAPSHOTS
-from orchestration.failures import INTERRUPTIONS
+from orchestration.failures import INTERRUPTIONS, ClusterError, SettingsError
+from orchestration.hosts import hosts_of
 from orchestration.instance import quick_sqlite
-from orchestration.lanes import hosts_of, plan_lanes, run_lanes
+from orchestration.lanes import plan_lanes, run_lanes
 from orchestration.progress import Progress
 from orchestration.settings import load_settings
 from orchestration.turns import Turns
 from warehouse.home import Home
+
+SITES_AT_ONCE = 8
+# Crawls mostly wait, so a worker takes several. Each costs this process a thread and open files.
+SITES_PER_WORKER = 4
+MAX_SITES_ON_CLUSTER = 64
 
 
 @dataclass(frozen=True)
@@ -46,12 +54,17 @@ class Runner:
         self, sites: Sequence[str], config: HarvestConfig, tell: Callable[[str, RunOutcome], None]
     ) -> None:
         """A run for each site, with their crawls side by side. `tell` hears of each as it ends."""
-        known = {} if config.no_crawl else load_settings(self._home).sites
+        settings = load_settings(self._home)
+        known = {} if config.no_crawl else settings.sites
         hosts = {site: hosts_of(known[site].source) if site in known else set() for site in sites}
+        lanes = plan_lanes(hosts, on_cluster=bool(settings.scheduler))
+        at_once = self._room_on(settings.scheduler) if settings.scheduler else SITES_AT_ONCE
+
+        def store(site: str) -> None:
+            tell(site, self._store(site, config))
+
         with quick_sqlite():
-            run_lanes(
-                plan_lanes(hosts), lambda site: tell(site, self._store(site, config)), self._turns
-            )
+            run_lanes(lanes, store, self._turns, at_once)
 
     def publish(self) -> RunOutcome:
         with quick_sqlite():
@@ -68,6 +81,15 @@ class Runner:
             return _failure(result), {}
         (stored,) = result.asset_materializations_for_node(step)
         return RunOutcome("complete"), cast(dict[str, str], stored.metadata["failures"].value)
+
+    def _room_on(self, scheduler: str) -> int:
+        """A cluster that cannot be used stops the command, before it fails site after site."""
+        try:
+            with closing(Cluster(self._home, scheduler)) as cluster:
+                room = SITES_PER_WORKER * cluster.count_workers()
+        except ClusterError as error:
+            raise SettingsError(str(error)) from error
+        return min(max(SITES_AT_ONCE, room), MAX_SITES_ON_CLUSTER)
 
     def _store(self, site: str, config: HarvestConfig) -> RunOutcome:
         resources = {"harvest": {"config": config.model_dump(exclude_none=True)}}

@@ -62,13 +62,16 @@ class Home:
     def cache(self) -> Path:
         return self.root / "cache"
 
+    @property
+    def locks(self) -> Path:
+        return self.root / "locks"
+
     def lock(self, name: str) -> BaseFileLock:
         """A lock between processes, which the system frees when its holder dies."""
         from filelock import FileLock  # slow to import, and readers take no locks
 
-        folder = self.root / "locks"
-        folder.mkdir(parents=True, exist_ok=True)
-        return FileLock(folder / f"{name}.lock")
+        self.locks.mkdir(parents=True, exist_ok=True)
+        return FileLock(self.locks / f"{name}.lock")
 
     @property
     def _format_file(self) -> Path:

@@ -111,21 +111,25 @@ class SiteStore:
     @contextmanager
     def writing(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[SiteStore]:
         """Waits until no one else is writing this site."""
-        lock = self.home.lock(self.folder.name)
-        try:
-            lock.acquire(blocking=False)
-        except TimeoutError:
-            on_wait()
-            lock.acquire()
-        try:
+        with self._locked(self.folder.name, on_wait):
+            self.take_back(on_wait)
             for name in ("bodies", "fetches", "harvests", "observations", "outputs"):
                 (self.folder / name).mkdir(parents=True, exist_ok=True)
                 remove_partial_files(self.folder / name)
             remove_partial_files(self.folder)
+            yield self
+
+    @contextmanager
+    def writing_for_holder(self, on_wait: Callable[[], None]) -> Iterator[SiteStore]:
+        """For another process than the one inside `writing`, which it may outlive."""
+        with self._locked(f"{self.folder.name}.deputy", on_wait):
             self.pointer = self._load_pointer()
             yield self
-        finally:
-            lock.release()
+
+    def take_back(self, on_wait: Callable[[], None] = lambda: None) -> None:
+        """Waits until no one is writing for a holder, and sees what was written."""
+        with self.writing_for_holder(on_wait):
+            pass
 
     def close_abandoned_harvest(self) -> None:
         if self.pointer.open_harvest:
@@ -217,6 +221,19 @@ class SiteStore:
 
     def read_json(self, name: str, snapshot: Snapshot | None = None) -> str:
         return self.paths(name, snapshot)[0].read_text(encoding="utf-8")
+
+    @contextmanager
+    def _locked(self, name: str, on_wait: Callable[[], None]) -> Iterator[None]:
+        lock = self.home.lock(name)
+        try:
+            lock.acquire(blocking=False)
+        except TimeoutError:
+            on_wait()
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
 
     def _keep(self, partial: Path, name: str, suffix: str) -> str:
         # Named by content: a name never gets new bytes, and an unchanged output takes no room.

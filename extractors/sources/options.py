@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -28,6 +28,8 @@ MAX_REDIRECTS = 10
 MAX_URL_LENGTH = 2048
 
 Render = Literal["auto", "always", "never"]
+# Told a host, before and after each request, and the seconds that it must now be left alone.
+OnRequest = Callable[[str, float], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,7 @@ class CrawlOptions:
     next_page: Selector | None = None
     render: Render = "auto"
     browser: str | None = None
+    on_request: OnRequest | None = None
     # Secrets, so not in the repr.
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     cookies: Mapping[str, str] = field(default_factory=dict, repr=False)

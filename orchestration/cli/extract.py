@@ -133,7 +133,7 @@ def _site_access(settings: SiteSettings | None, source: Source) -> CrawlOptions:
 
     if settings is None or source.kind not in ("url", "url_list"):
         return CrawlOptions()
-    from orchestration.lanes import hosts_of
+    from orchestration.hosts import hosts_of
 
     own, site = hosts_of(settings.source), settings.crawl_options()
     access = CrawlOptions(render=site.render, browser=site.browser, proxy=site.proxy)

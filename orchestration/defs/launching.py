@@ -9,7 +9,7 @@ import dagster as dg
 from orchestration.defs.partitions import PARTITION_TAG, PARTITIONS_NAME
 from orchestration.defs.run_history import is_pausing, unfinished_runs
 from orchestration.failures import describe_failure
-from orchestration.lanes import hosts_of
+from orchestration.hosts import hosts_of
 from orchestration.scheduling.due import Work, due_work
 from orchestration.scheduling.timetable import Timetable
 from orchestration.settings import load_settings

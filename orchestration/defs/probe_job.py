@@ -1,9 +1,12 @@
 """The job `probe`. It is no asset, since it makes no data."""
 
+from contextlib import closing
+
 import dagster as dg
 
+from orchestration.cluster.connection import Cluster
+from orchestration.cluster.steps import probe_on
 from orchestration.defs.partitions import site_partitions
-from orchestration.failures import SettingsError
 from orchestration.probing import probe_site
 from orchestration.settings import load_settings
 from warehouse.home import Home
@@ -12,12 +15,14 @@ from warehouse.site_store import SiteStore
 
 @dg.op
 def check_fit(context: dg.OpExecutionContext, home: dg.ResourceParam[Home]) -> None:
-    site = context.partition_key
-    settings = load_settings(home).sites.get(site)
-    if settings is None:
-        raise SettingsError(f"the settings list no site named {site!r}")
-    with SiteStore(home, site).writing() as store:
-        probe = probe_site(store, settings)
+    settings = load_settings(home)
+    site = settings.of_site(context.partition_key)
+    with SiteStore(home, context.partition_key).writing() as store:
+        if settings.scheduler:
+            with closing(Cluster(home, settings.scheduler)) as cluster:
+                probe = probe_on(cluster, store)
+        else:
+            probe = probe_site(store, site)
     context.log.info("%s: %s", probe.verdict, probe.reason)
     context.add_output_metadata({"verdict": probe.verdict, "reason": probe.reason})
 

@@ -1,13 +1,14 @@
 """What the stages of one run share."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import dagster as dg
 from pydantic import Field
 
+from orchestration.cluster.connection import Cluster
+from orchestration.cluster.steps import ClusterHarvest
 from orchestration.defs.partitions import PARTITION_TAG
-from orchestration.failures import SettingsError
 from orchestration.settings import SiteSettings, load_settings
 from orchestration.stages import SiteHarvest
 from warehouse.site_store import SiteStore
@@ -47,11 +48,9 @@ def site_harvest(context: dg.InitResourceContext) -> Iterator[SiteHarvest]:
     home, progress = context.resources.home, context.resources.progress
     config = HarvestConfig(**context.resource_config)
     settings = load_settings(home)
-    site = context.run.tags.get(PARTITION_TAG) if context.run else None
-    if site is None or site not in settings.sites:
-        raise SettingsError(f"the settings list no site named {site!r}")
+    site = context.run.tags.get(PARTITION_TAG, "") if context.run else ""
     chosen = config.model_dump(include=set(SiteSettings.model_fields), exclude_none=True)
-    site_settings = settings.sites[site].model_copy(update=chosen)
+    site_settings = settings.of_site(site).model_copy(update=chosen)
     options = site_settings.extraction_options(config.workers or settings.workers)
     flags = config.model_dump(include={"no_crawl", "refresh", "relearn", "accept"})
     waiting = f"{site}: waiting for another harvest of this site to end"
@@ -59,4 +58,9 @@ def site_harvest(context: dg.InitResourceContext) -> Iterator[SiteHarvest]:
     with ExitStack() as held:
         with turns.stepping_aside():
             held.enter_context(store.writing(lambda: progress.note(waiting)))
-        yield SiteHarvest(store, site_settings, options, progress, turns, **flags)
+        parts = store, site_settings, options, progress, turns
+        if settings.scheduler:
+            cluster = held.enter_context(closing(Cluster(home, settings.scheduler)))
+            yield ClusterHarvest(*parts, **flags, cluster=cluster)
+        else:
+            yield SiteHarvest(*parts, **flags)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
@@ -24,6 +25,7 @@ from extractors.options import Options, split_method
 from extractors.selectors import Selector
 from extractors.sources.credentials import LOGIN_ADVICE, has_login
 from extractors.sources.options import CrawlOptions, Render
+from orchestration.failures import SettingsError
 from orchestration.settings.schedules import Cron
 from orchestration.settings.secrets import check_names, reveal_proxy, reveal_table
 from orchestration.settings.table import Table
@@ -254,10 +256,23 @@ class SiteSettings(Table):
         return text
 
 
+def _scheduler_address(text: str) -> str:
+    found = re.fullmatch(r"(?:tcp://|tls://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):([0-9]{1,5})/?", text)
+    if not found or not 0 < int(found[1]) < 2**16:
+        raise ValueError("should be a Dask scheduler's address, such as tcp://HOST:8786")
+    return text.rstrip("/")
+
+
 class Settings(Table):
     workers: Annotated[int, Field(ge=1)] | None = None
+    scheduler: Annotated[Address, AfterValidator(_scheduler_address)] | None = None
     notify: NotifyUrls = Field(default=[], repr=False)
     sites: dict[Annotated[str, AfterValidator(check_site_name)], SiteSettings] = {}
+
+    def of_site(self, site: str) -> SiteSettings:
+        if site not in self.sites:
+            raise SettingsError(f"the settings list no site named {site!r}")
+        return self.sites[site]
 
     @field_validator("sites")
     @classmethod

@@ -1,4 +1,6 @@
 import sys
+import threading
+from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -6,6 +8,7 @@ import pytest
 
 from orchestration.demo_site import demo_pages
 from orchestration.demo_site.catalogue import make_catalogue
+from tests.orchestration.live_shop import Shop
 
 
 @pytest.fixture(scope="session")
@@ -29,3 +32,16 @@ def demo(new_home, winnow):
     home = new_home("my home")
     winnow("demo", home=home)
     return SimpleNamespace(home=home, result=winnow("demo", home=home))
+
+
+@pytest.fixture
+def open_shop():
+    with ExitStack() as stack:
+
+        def start(products):
+            shop = stack.enter_context(Shop(products))
+            threading.Thread(target=shop.serve_forever, args=[0.02], daemon=True).start()
+            stack.callback(shop.shutdown)
+            return shop
+
+        yield start

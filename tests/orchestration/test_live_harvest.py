@@ -6,16 +6,15 @@ import socket
 import subprocess
 import threading
 from collections import Counter
-from contextlib import ExitStack, suppress
 from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import polars as pl
 import pytest
 
 from extractors.sources import resolve_source
 from orchestration import fetching
-from orchestration.lanes import hosts_of, plan_lanes
+from orchestration.hosts import hosts_of
+from orchestration.lanes import plan_lanes
 from orchestration.progress import Progress
 from orchestration.settings import SiteSettings
 from orchestration.settings.file import settings_file
@@ -25,57 +24,6 @@ from warehouse.site_store import SiteStore
 FAST = ("--delay", "0", "--render", "never")
 OUTCOMES = "select outcome from harvests where site = ? order by harvest_id"
 PATIENCE = 120
-
-
-class Shop(ThreadingHTTPServer):
-    """`on_product` is told each product asked for, and may give a status to answer with."""
-
-    request_queue_size = 64
-
-    def __init__(self, products):
-        super().__init__(("127.0.0.1", 0), ShopHandler)
-        self.url = f"http://127.0.0.1:{self.server_port}/"
-        self.products = products
-        self.asked = []
-        self.headers_seen = []
-        self.on_product = lambda number: None
-
-
-class ShopHandler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        shop, status, body = self.server, 404, ""
-        shop.headers_seen.append(self.headers)
-        if self.path == "/":
-            cards = (f"<li><a href='/p/{n}'>Tent {n}</a> ${n + 5}.00" for n in range(shop.products))
-            status, body = 200, f"<h1>Tents</h1><ul>{''.join(cards)}</ul>"
-        elif self.path.startswith("/p/"):
-            n = int(self.path[3:])
-            shop.asked.append(n)
-            status = shop.on_product(n) or (304 if self.headers["If-None-Match"] == '"1"' else 200)
-            body = f"""<h1>Tent {n}</h1><p class=price>${n + 5}.00</p><table>
-                <tr><th>Weight<td>{n + 1} kg<tr><th>Model<td>T{n}<tr><th>Poles<td>{n % 7}</table>"""
-        with suppress(ConnectionError):
-            self.send_response(status)
-            self.send_header("Content-Type", "text/html")
-            self.send_header("ETag", '"1"')
-            self.end_headers()
-            self.wfile.write(f"<html><body>{body}".encode() * (status == 200))
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def open_shop():
-    with ExitStack() as stack:
-
-        def start(products):
-            shop = stack.enter_context(Shop(products))
-            threading.Thread(target=shop.serve_forever, args=[0.02], daemon=True).start()
-            stack.callback(shop.shutdown)
-            return shop
-
-        yield start
 
 
 def crawl_into(store, shop, **scope):
@@ -168,6 +116,18 @@ def test_only_the_same_recent_unpublished_crawl_is_resumed(home, open_shop, monk
         crawl_into(store, shop, exclude=["/blog/*"] if change == "scope" else [])
         assert store.scan("pages").collect().height == 6
     assert Counter(shop.asked) == dict.fromkeys(range(5), 2 if change else 1)
+
+
+def test_the_next_crawl_of_a_host_waits_out_its_crawl_delay(home, open_shop):
+    shop = open_shop(1)
+    shop.robots = "User-agent: *\nCrawl-delay: 0.2\n"
+    with SiteStore(home, "first").writing() as store:
+        crawl_into(store, shop)
+    last = len(shop.times) - 1
+    shop.robots = None
+    with SiteStore(home, "second").writing() as store:
+        crawl_into(store, shop)
+    assert shop.times[last + 1] - shop.times[last] >= 0.2
 
 
 def test_pages_stored_under_another_render_setting_are_downloaded_again(home, open_shop):

@@ -61,6 +61,7 @@ class Client:
 
     def __init__(self, options: CrawlOptions) -> None:
         self._delay = options.delay
+        self._on_request = options.on_request
         self._private_headers = private_headers(options)
         self._proxies = Proxies(options.proxy)
         self._site_guard = Guard(only_public=False)
@@ -120,9 +121,13 @@ class Client:
             return Response(
                 query.url, datetime.now(UTC), error=error, retry_after=wait, is_transient=True
             )
+        self._tell_pause(query, pace.usual_interval)
         started = monotonic()
         response = await self._exchange(query)
         pace.learn(response, started)
+        asked = response.retry_after or 0
+        is_bearable = asked <= limits.MAX_RETRY_AFTER_SECONDS  # else the crawl ends, and says why
+        self._tell_pause(query, max(pace.usual_interval, asked if is_bearable else 0))
         return response
 
     def pace_of(self, url: str, *, is_off_site: bool = False) -> Pace:
@@ -135,6 +140,10 @@ class Client:
     def is_public_site(self, url: str) -> bool:
         """False also for a site that has not been requested yet."""
         return self._site_guard.is_public_site(url)
+
+    def _tell_pause(self, query: Query, seconds: float) -> None:
+        if self._on_request and not query.is_off_site:
+            self._on_request(site_of(query.url), seconds)
 
     async def _exchange(self, query: Query) -> Response:
         started, status, headers, body, error = datetime.now(UTC), None, {}, None, None

@@ -40,7 +40,7 @@ class Pace:
     @property
     def interval(self) -> float:
         """Seconds from the start of one request to the start of the next."""
-        return self._usual_interval + self._backoff
+        return self.usual_interval + self._backoff
 
     @property
     def pause_left(self) -> float:
@@ -81,7 +81,7 @@ class Pace:
         self._changed.set()
 
     @property
-    def _usual_interval(self) -> float:
+    def usual_interval(self) -> float:
         if self._delay is not None:
             return max(self._delay, self.crawl_delay)
         adapted = min(self._latency, options.MAX_ADAPTED_DELAY_SECONDS)
@@ -89,7 +89,7 @@ class Pace:
 
     @property
     def _backoff(self) -> float:
-        step = max(self._usual_interval, options.BACKOFF_SECONDS)
+        step = max(self.usual_interval, options.BACKOFF_SECONDS)
         return min(self._steps * step, options.MAX_BACKOFF_SECONDS)
 
 
