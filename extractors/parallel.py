@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
@@ -18,6 +20,7 @@ Progress = Callable[[int], None]
 BATCH_PAGES = 64
 # Starting workers takes about as long as reading this many pages.
 MIN_PARALLEL_PAGES = 250
+PARENT_CHECK_SECONDS = 0.5
 
 
 class Pending(Protocol):
@@ -67,7 +70,9 @@ class PageRunner:
         if submit is None:
             from loky import get_reusable_executor
 
-            submit = get_reusable_executor(workers, timeout=20).submit
+            submit = get_reusable_executor(
+                workers, timeout=20, initializer=end_with_parent, initargs=(os.getpid(),)
+            ).submit
         # Only a few batches are ahead of the reader, so memory does not grow with the site.
         pending: deque[Pending] = deque()
         for batch in batches:
@@ -76,6 +81,17 @@ class PageRunner:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def end_with_parent(parent: int) -> None:
+    """For a worker, which would otherwise outlive a `kill -9` of the process that it serves."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(PARENT_CHECK_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _core_count() -> int:

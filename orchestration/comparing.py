@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from extractors.experiment.matrix import run_matrix
 from extractors.experiment.plan import TRAINING_PAGES, Plan
 from extractors.experiment.split import Split, split_gold
 from extractors.experiment.training import rows_to_lend
+from extractors.parallel import end_with_parent
 from orchestration.failures import describe_failure
 from orchestration.progress import Progress
 from orchestration.stored_pages import StoredPages
@@ -81,14 +83,19 @@ def _load(store: SiteStore, plan: Plan) -> _Site:
 
 @contextmanager
 def _processes(count: int) -> Iterator[Executor]:
-    # The test pages' outlines live long, and the collector would keep revisiting them.
     pool = ProcessPoolExecutor(
-        count, env=_ONE_THREAD, initializer=gc.set_threshold, initargs=(100_000, 20, 100)
+        count, env=_ONE_THREAD, initializer=_prepare_worker, initargs=(os.getpid(),)
     )
     try:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)  # or Ctrl-C would wait for every site
+
+
+def _prepare_worker(parent: int) -> None:
+    end_with_parent(parent)
+    # The test pages' outlines live long, and the collector would keep revisiting them.
+    gc.set_threshold(100_000, 20, 100)
 
 
 def _lent_rows(

@@ -2,6 +2,7 @@
 
 from extractors.errors import InputError
 from warehouse.errors import WarehouseError
+from warehouse.full_disk import lack_of_room
 
 # By name: Dagster reports errors that way, and light commands must not import it. Not every
 # BaseException is one of these, since a panic in polars is a BaseException too.
@@ -31,6 +32,8 @@ def describe_failure(error: BaseException) -> str:
         error, InputError | SettingsError | WarehouseError | ClusterError | WorkerFailure
     ):
         text = str(error)
+    elif no_room := lack_of_room(error):
+        text = str(no_room)
     elif isinstance(error, OSError) and error.strerror:
         text = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     else:

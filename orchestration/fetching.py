@@ -48,7 +48,8 @@ class Fetching:
         store, harvest_id = self.store, self.store.ongoing_harvest().harvest_id
         latest, known = store.pointer.latest, known_objects(store)
         is_live = source.kind in ("url", "url_list")
-        is_same_source = source.location == latest.source
+        location = store.home.portable(source.location)
+        is_same_source = location == latest.source
         options = self.settings.crawl_options(with_secrets=is_live)
         crawl = self._open_crawl(source, harvest_id) if is_live and only is None else None
         if only is None:
@@ -83,7 +84,7 @@ class Fetching:
         index = index_pages(store, harvest_ids, keep_earlier, gone_error=NOT_FOUND)
         store.set_latest(
             Snapshot(
-                source=source.location,
+                source=location,
                 render=options.render,
                 cut_short="; ".join(filter(None, [reading.cut_short, failures])) or None,
                 files=save_index(store, index),
@@ -98,7 +99,7 @@ class Fetching:
 
     def _open_crawl(self, source: Source, harvest_id: int) -> OpenCrawl:
         scope = hashlib.sha256(self.settings.model_dump_json(include=_SCOPE).encode())
-        scope.update(source.location.encode())
+        scope.update(self.store.home.portable(source.location).encode())
         if source.kind == "url_list":
             scope.update(Path(source.location).read_bytes())
         last = self.store.pointer.open_crawl

@@ -1,5 +1,6 @@
 """The home's Dagster instance, which holds the history of runs."""
 
+import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,10 +11,13 @@ from dagster._core.instance.ref import InstanceRef
 from sqlalchemy import Engine, event
 
 from orchestration.defs.partitions import PARTITIONS_NAME
-from warehouse.files import write_text
+from orchestration.defs.run_history import fail_killed_runs
+from warehouse.files import PARTIAL_PREFIX, write_text
 from warehouse.home import Home
 
 NEW_CONFIG = """\
+# Only this class can read the stored events.
+instance_class: { module: orchestration.event_log, class: CompactInstance }
 telemetry:
   enabled: false
 nux:
@@ -43,17 +47,34 @@ def instance_folder(home: Home) -> Path:
 
 
 def open_instance(home: Home, sites: Iterable[str]) -> dg.DagsterInstance:
-    """The instance, made if need be, with a partition for each of `sites`."""
+    """The instance, made if need be, with a partition for each of `sites` and no dead run."""
     folder = instance_folder(home)
     # Two processes that make its databases at once would trip over each other.
-    with home.lock("dagster"), quick_sqlite():
-        folder.mkdir(exist_ok=True)
-        if not (folder / "dagster.yaml").exists():
-            write_text(folder / "dagster.yaml", NEW_CONFIG)
-        reference = InstanceRef.from_dir(str(folder), overrides=_NO_CAPTURE)
-        instance = dg.DagsterInstance.from_ref(reference)
-        instance.add_dynamic_partitions(PARTITIONS_NAME, list(sites))
+    with home.lock("dagster"):
+        if not folder.exists():
+            _create(folder)
+        with quick_sqlite():
+            instance = _load(folder)
+            instance.add_dynamic_partitions(PARTITIONS_NAME, list(sites))
+            fail_killed_runs(instance)
     return instance
+
+
+def _create(folder: Path) -> None:
+    """Under another name, since Dagster never adds the indexes that a kill made it miss."""
+    partial = folder.with_name(f"{PARTIAL_PREFIX}{folder.name}")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir()
+    with quick_sqlite(), _load(partial) as instance:
+        # Each database is made when it is first used.
+        _ = instance.run_storage, instance.event_log_storage, instance.schedule_storage
+    partial.rename(folder)
+
+
+def _load(folder: Path) -> dg.DagsterInstance:
+    if not (folder / "dagster.yaml").exists():
+        write_text(folder / "dagster.yaml", NEW_CONFIG)
+    return dg.DagsterInstance.from_ref(InstanceRef.from_dir(str(folder), overrides=_NO_CAPTURE))
 
 
 @contextmanager

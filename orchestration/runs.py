@@ -19,7 +19,9 @@ from orchestration.instance import quick_sqlite
 from orchestration.lanes import plan_lanes, run_lanes
 from orchestration.progress import Progress
 from orchestration.settings import load_settings
+from orchestration.stages import HarvestFailed
 from orchestration.turns import Turns
+from warehouse.full_disk import lack_of_room
 from warehouse.home import Home
 
 SITES_AT_ONCE = 8
@@ -125,4 +127,7 @@ def _failure(result: dg.ExecuteInProcessResult) -> RunOutcome:
     error = errors[0]
     while error.cause and error.cls_name.startswith("Dagster"):
         error = error.cause
-    return RunOutcome("failed", " ".join(error.message.partition(": ")[2].split()))
+    cause = " ".join(error.message.partition(": ")[2].split())
+    # A stage has described its own failure, which may quote a server whose disk is not ours.
+    no_room = error.cls_name != HarvestFailed.__name__ and lack_of_room(cause)
+    return RunOutcome("failed", str(no_room or cause))

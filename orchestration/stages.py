@@ -31,6 +31,7 @@ from orchestration.stored_extractions import ExtractionWriter
 from orchestration.stored_pages import StoredPages
 from orchestration.turns import Turns
 from warehouse.acceptance import accept
+from warehouse.full_disk import lack_of_room
 from warehouse.page_store import PageReader
 from warehouse.site_store import HarvestKind, Outcome, SiteStore
 
@@ -81,7 +82,8 @@ class SiteHarvest:
             if is_interruption(error):
                 raise
             crawl = self.store.pointer.open_crawl
-            if crawl and crawl.is_indexed and not isinstance(error, OSError):
+            is_outside_fault = isinstance(error, OSError) or lack_of_room(error)
+            if crawl and crawl.is_indexed and not is_outside_fault:
                 self.store.set_open_crawl(None)  # or pages that cannot be used would be resumed
             raise HarvestFailed(self.failure) from error
 

@@ -7,7 +7,7 @@ from statistics import NormalDist
 from pydantic import BaseModel, ValidationError
 
 from warehouse.errors import WarehouseError
-from warehouse.files import write_text
+from warehouse.files import remove_partial_versions, write_text
 from warehouse.home import Home
 
 VERDICT_COLUMNS = "site text, url text, kind text, is_wrong boolean, confidence double, z double"
@@ -38,6 +38,7 @@ def save_verdicts(
         earlier = None if replace else _load(home)
         pages = {(v.site, v.url): v for v in [*(earlier.verdicts if earlier else []), *verdicts]}
         audit = _Audit(confidence=confidence, verdicts=list(pages.values()))
+        remove_partial_versions(_file(home))
         write_text(_file(home), audit.model_dump_json(indent=1))
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from warehouse.errors import WarehouseError
+from warehouse.full_disk import lack_of_room
 from warehouse.home import DATABASE_NAME, Home
 from warehouse.parse_cache import keep_parse, restore_parse
 
@@ -97,7 +98,7 @@ def run_dbt(home: Home, *command: str, project: Path | None = None) -> list[Node
     manifest = load_manifest(project / "target" if project else manifest_file(home).parent)
     target = build_folder(home) / "target"
     arguments = [*command, "--no-write-json"]
-    return [
+    results = [
         NodeResult(
             result.node.unique_id,
             str(result.status),
@@ -107,11 +108,16 @@ def run_dbt(home: Home, *command: str, project: Path | None = None) -> list[Node
         )
         for result in _invoke(home, project or PROJECT_FOLDER, target, arguments, manifest)
     ]
+    for result in results:
+        if result.failed and (no_room := lack_of_room(result.message)):
+            raise no_room  # no model is to blame
+    return results
 
 
 def _invoke(
     home: Home, project: Path, target: Path, arguments: list[str], manifest: Any = None
 ) -> Any:
+    from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner  # takes seconds to import
 
     os.environ[DATABASE_VARIABLE] = str(build_folder(home) / DATABASE_NAME)
@@ -125,6 +131,10 @@ def _invoke(
             "--no-send-anonymous-usage-stats",
         ]
     )
+    if no_room := lack_of_room(outcome.exception):
+        raise no_room from outcome.exception
+    # Or dbt would hold the file. With `keep_open: false`, it flushes the file after every model.
+    DuckDBConnectionManager.close_all_connections()
     if isinstance(outcome.exception, Exception):
         raise DbtError(" ".join(str(outcome.exception).split())) from outcome.exception
     if outcome.exception:

@@ -2,6 +2,7 @@
 
 import os
 import uuid
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,9 +11,9 @@ PARTIAL_PREFIX = ".partial-"
 
 
 @contextmanager
-def partial_file(folder: Path) -> Iterator[Path]:
+def partial_file(folder: Path, prefix: str = PARTIAL_PREFIX) -> Iterator[Path]:
     """A path to write to, which is removed afterwards unless it was committed."""
-    path = folder / f"{PARTIAL_PREFIX}{uuid.uuid4().hex}"
+    path = folder / f"{prefix}{uuid.uuid4().hex}"
     try:
         yield path
     finally:
@@ -33,7 +34,7 @@ def commit(partial: Path, target: Path) -> None:
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """A path to write to, which becomes `target` if the block succeeds."""
-    with partial_file(target.parent) as partial:
+    with partial_file(target.parent, _prefix_for(target)) as partial:
         yield partial
         commit(partial, target)
 
@@ -43,7 +44,16 @@ def write_text(target: Path, text: str) -> None:
         partial.write_bytes(text.encode())
 
 
-def remove_partial_files(folder: Path) -> None:
+def remove_partial_files(folder: Path, prefix: str = PARTIAL_PREFIX) -> None:
     """Clears up after a killed writer. The caller holds the lock on `folder`."""
-    for path in folder.glob(f"{PARTIAL_PREFIX}*"):
+    for path in folder.glob(f"{prefix}*"):
         path.unlink()
+
+
+def remove_partial_versions(target: Path) -> None:
+    """The same for one file, in a folder that others write to. The caller holds its lock."""
+    remove_partial_files(target.parent, _prefix_for(target))
+
+
+def _prefix_for(target: Path) -> str:
+    return f"{PARTIAL_PREFIX}{zlib.crc32(os.fsencode(target.name)):08x}-"

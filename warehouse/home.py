@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from warehouse.errors import WarehouseError
-from warehouse.files import write_text
+from warehouse.files import remove_partial_versions, write_text
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -39,7 +39,9 @@ class Home:
     def create(self) -> Home:
         self.root.mkdir(parents=True, exist_ok=True)
         if not self._format_file.exists():
-            write_text(self._format_file, f"{FORMAT_VERSION}\n")
+            with self.lock("format"):
+                remove_partial_versions(self._format_file)
+                write_text(self._format_file, f"{FORMAT_VERSION}\n")
         return self
 
     @property
@@ -65,6 +67,13 @@ class Home:
     @property
     def locks(self) -> Path:
         return self.root / "locks"
+
+    def portable(self, location: str) -> str:
+        """A path inside the home as a relative one, which moves with it. Anything else as it is."""
+        path = Path(location)
+        return (
+            path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else location
+        )
 
     def lock(self, name: str) -> BaseFileLock:
         """A lock between processes, which the system frees when its holder dies."""

@@ -23,6 +23,7 @@ from orchestration.cli.ui import ui
 from orchestration.cli.watch import watch
 from orchestration.failures import SettingsError, describe_failure
 from warehouse import WarehouseError
+from warehouse.full_disk import lack_of_room
 
 EXIT_INTERRUPTED = 130
 
@@ -45,6 +46,11 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             warn("Interrupted. Published data is intact.")
             ctx.exit(EXIT_INTERRUPTED)
+        except Exception as error:
+            if not (no_room := lack_of_room(error)):
+                raise
+            warn(f"Error: {no_room}")
+            ctx.exit(1)
 
 
 @click.group(

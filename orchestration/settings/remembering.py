@@ -67,10 +67,8 @@ def _free_name(settings: Settings, source: Source) -> str:
 
 
 def _saved_form(home: Home, location: str) -> str:
-    """A path inside the home is saved relative to it, so that it moves with the home."""
     try:
         location.encode()
     except UnicodeError as error:
         raise InputError(f"{location!r}: the name is not valid UTF-8; rename it") from error
-    path = Path(location)
-    return path.relative_to(home.root).as_posix() if path.is_relative_to(home.root) else location
+    return home.portable(location)
