@@ -51,7 +51,7 @@ def crawl_with_winnow(url: str, max_pages: int | None = None) -> Measure:
     from warehouse.home import Home
     from warehouse.site_store import SiteStore
 
-    importlib.import_module("extractors.sources.crawl")
+    importlib.import_module("extractors.sources.crawl.crawler")
     settings = SiteSettings(source=url, delay=0.0, render="never", max_pages=max_pages)
     with (
         tempfile.TemporaryDirectory() as folder,

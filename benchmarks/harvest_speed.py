@@ -117,11 +117,11 @@ def large(given: argparse.Namespace, work: Path) -> None:
 def crowded(given: argparse.Namespace, work: Path) -> None:
     """A small site in an empty home, and in one that holds many."""
     filled = Home.at(given.keep or work / "filled").create()
-    for number in range(given.sites):
-        if not SiteStore(filled, f"shop-{number}").pointer.current.files:
-            _store_shop(filled, write_shop(work / f"shop-{number}.warc", SMALL_SITE_PAGES))
+    shop = write_shop(filled.root / "shop.warc", SMALL_SITE_PAGES)
+    if not SiteStore(filled, "shop").pointer.current.files:
+        _fill(filled, shop, given.sites)
     # Publishes them all, and lets dbt parse its project, so that neither is measured.
-    harvest(write_shop(work / "shop-0.warc", SMALL_SITE_PAGES), filled.root)
+    harvest(shop, filled.root)
     full = Home.at(shutil.copytree(filled.root, work / "full"))
     archive = write_shop(work / "newcomer.warc", SMALL_SITE_PAGES)
     alone, among = harvest(archive, work / "empty"), harvest(archive, full.root)
@@ -133,20 +133,40 @@ def crowded(given: argparse.Namespace, work: Path) -> None:
     print_table(["home", *COST_HEADS], rows)
 
 
-def _store_shop(home: Home, archive: Path) -> None:
-    """With no Dagster or dbt, which would take most of the time."""
-    name = remember_source(home, str(archive), archive.stem, None)
-    site = load_settings(home).sites[name]
-    with SiteStore(home, name).writing() as store:
-        run = SiteHarvest(store, site, site.extraction_options(1), Progress(), Turns())
-        with run.stage(is_first=True):
-            run.read_pages()
-            run.make_gold()
-            run.find_templates()
-            run.learn_wrapper()
-            run.extract_objects()
-            run.find_doubts()
-            run.make_current()
+def _fill(home: Home, archive: Path, sites: int) -> None:
+    """With no Dagster or dbt. One site is extracted, and the others get copies of its results."""
+    model = None
+    for number in range(sites):
+        name = remember_source(home, str(archive), f"shop-{number}" if number else "shop")
+        site = load_settings(home).sites[name]
+        with SiteStore(home, name).writing() as store:
+            run = SiteHarvest(store, site, site.extraction_options(1), Progress(), Turns())
+            with run.stage(is_first=True):
+                run.read_pages()
+                if model:
+                    _copy_outputs(model, store)
+                else:
+                    run.make_gold()
+                    run.find_templates()
+                    run.learn_wrapper()
+                    run.extract_objects()
+                    run.find_doubts()
+                run.make_current()
+        model = model or store
+
+
+def _copy_outputs(model: SiteStore, store: SiteStore) -> None:
+    latest = store.pointer.latest
+    copies = {
+        name: [
+            store.save_json(name, model.read_json(name))
+            if files[0].endswith(".json")
+            else store.save_frame(name, model.scan(name).collect())
+        ]
+        for name, files in model.pointer.latest.files.items()
+        if name not in latest.files
+    }
+    store.set_latest(latest.model_copy(update={"files": latest.files | copies}))
 
 
 def _count(home: Home, table: str) -> int:

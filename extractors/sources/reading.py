@@ -78,7 +78,7 @@ class Reading:
         return self._crawl()
 
     def _crawl(self) -> Generator[Fetch, None, None]:
-        from extractors.sources.crawl import Crawl
+        from extractors.sources.crawl.crawler import Crawl
 
         if self._source.kind == "url" and self._only is None:
             crawl = Crawl.of_site(self._source.location, self._options, self._memory)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 from pathlib import Path
 from typing import Any
@@ -80,6 +81,7 @@ def harvest_sites(home: Home, sites: list[str], verbose: bool, **choices: Any) -
 
     # Dagster and dbt make millions of lasting objects, which the collector would keep revisiting.
     gc.set_threshold(100_000, 20, 100)
+    atexit.register(gc.freeze)  # or the exit would spend a second on them
     progress = ProgressBars()
     with progress.task("starting"):
         from orchestration.cli.summary import print_summary
