@@ -53,9 +53,11 @@ def compile_selector(text: str, is_xpath: bool) -> etree.XPath:
         compiled(etree.Element("html"))
     except (etree.XPathError, SelectorError, ValueError) as error:
         raise InputError(f"{text!r} is not valid: {error}") from error
+    except RecursionError as error:
+        raise InputError(f"{text!r:.40} is not valid: it has too many parts") from error
     unquoted = re.sub(r"'[^']*'|\"[^\"]*\"", "", text) if is_xpath else ""
-    for word in re.findall(r"([A-Za-z][\w-]*)\s*\(", unquoted):
-        if word not in _XPATH_WORDS:
+    for word, bracket in re.findall(r"([A-Za-z][\w-]*)\s*(\(?)", unquoted):
+        if bracket and word not in _XPATH_WORDS:
             raise InputError(f"{text!r} is not valid: XPath 1.0 has no {word}()")
     return compiled
 

@@ -17,7 +17,7 @@ LIST_SEPARATOR = "; "
 XLSX_ROWS = 1_048_576
 XLSX_CELL_CHARACTERS = 32_767
 # What a spreadsheet would run. A signed quantity such as "-5 °C" is left alone.
-_FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,]+[^()|!=]*\Z).)", re.S)
+_FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,][^()|!=]*\Z).)", re.S)
 
 
 def export_site(db: DuckDBPyConnection, site: str, target: Path) -> int:

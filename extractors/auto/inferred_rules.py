@@ -27,7 +27,7 @@ _LAYOUT_WORDS = frozenset(
     txt value wrap wrapper""".split()
 )
 _NAME_WORDS = re.compile(r"[A-Z]?[a-z]{3,}")
-_ADDRESS = re.compile(r"\d+[\w-]* [A-Z]\S* \D{2,}.*|.{3,},? [A-Z]{2},? \d{5}(?:-\d{4})?")
+_ADDRESS = re.compile(r"\d[\w-]* [A-Z]\S* \D{2,}.*|.{3,},? [A-Z]{2},? \d{5}(?:-\d{4})?")
 
 _Address = tuple[str, str | None]
 _Column = dict[int, list[Text]]

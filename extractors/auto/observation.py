@@ -16,7 +16,7 @@ from extractors.auto.voting import Candidate, best
 from extractors.auto.zones import CARD, OWN, Card, find_zones
 from extractors.document.links import base_url, resolve
 from extractors.document.outline import CONTROL, LINK, Outline
-from extractors.document.text import text_of, tidy
+from extractors.document.text import main_headings, tidy
 from extractors.values import words
 from extractors.values.stock import read_stock
 
@@ -53,7 +53,7 @@ def observe(outline: Outline, known_slots: Container[str] = ()) -> Observation:
     """`known_slots` are offered as title or price even where the page alone would not."""
     document = outline.document
     page_title = tidy(document.root.findtext(".//title") or "")
-    headings = " ".join(text_of(h1) for h1 in document.root.iter("h1"))
+    headings = " ".join(main_headings(document))
     embedded = read_embedded(document, f"{page_title} {headings}")
     title_candidates = titles.title_candidates(outline, page_title, embedded, known_slots)
     title = best(title_candidates, {}, 0.0)

@@ -45,7 +45,7 @@ def title_candidates(
             options.append((f"{node.path}/text()[1]", runs[:1]))
         for slot, shown in options:
             text = join_runs(shown)
-            if squash(text) and len(text) <= MAX_TITLE_CHARS:
+            if len(text) <= MAX_TITLE_CHARS and squash(text):
                 score = witnesses.score(text) + _look_score(outline, node)
                 score -= 0.3 * (slot != node.path)
                 candidates.append(Candidate(slot, text, score, node.start, shown[-1].end))

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import codecs
+import html
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 import webencodings
 
@@ -19,13 +21,14 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_CHARSET = re.compile(r"""charset\s*[=:]\s*["']?\s*([\w.:-]+)""", re.I)
+_CHARSET = re.compile(r"""charset\s*[=:]\s*+["']?\s*([\w.:-]+)""", re.I)
 _DECLARATION = re.compile(
-    rb"""<!--.*?-->|<meta\b[^>]*?char-?set\s*[=:]\s*["']?\s*([\w.:-]+)"""
-    rb"""|<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]+)""",
+    rb"""<!--.*?(?:-->|\Z)|<meta\b[^<>]*?char-?set\s*[=:]\s*+["']?\s*([\w.:-]+)"""
+    rb"""|<\?xml[^<>]*?encoding\s*=\s*["']([\w.:-]+)""",
     re.I | re.S,
 )
-_BETWEEN_TAGS = re.compile(rb"[^<>]*")
+_NON_ASCII_RUN = re.compile(rb"(?<![^<>])[^<>\x80-\xff]*+[\x80-\xff][^<>]*+")
+_ENDLESS_REFERENCE = re.compile(r"&#\d{100,};?")
 # What browsers really decode under these names.
 _SUPERSETS = {"shift_jis": "cp932", "gbk": "gb18030", "euc_kr": "cp949", "big5": "big5hkscs"}
 # In order of preference, for when several fit equally well.
@@ -61,6 +64,11 @@ def decode(body: bytes, content_type: str | None = None) -> Decoded:
         return Decoded(text, "utf-8", "detection")
     detected = _detect(body)
     return Decoded(body.decode(detected, "replace"), detected, "detection")
+
+
+def unescape(text: str) -> str:
+    """Text with its character references read. `html.unescape` fails on thousands of digits."""
+    return html.unescape(_ENDLESS_REFERENCE.sub("\ufffd", text)) if "&" in text else text
 
 
 def _contradicts(text: str, encoding: str) -> bool:
@@ -105,8 +113,8 @@ def _detect(body: bytes) -> str:
     # Imported here because few pages need it and it is slow to load.
     from charset_normalizer import from_bytes
 
-    runs = [run for run in _BETWEEN_TAGS.findall(body) if not run.isascii()]
-    sample = b" ".join(runs)[:DETECTION_BYTES]
+    runs = islice(_NON_ASCII_RUN.finditer(body), DETECTION_BYTES)
+    sample = b" ".join(run[0] for run in runs)[:DETECTION_BYTES]
     # Accents standing alone among ASCII letters are too few to tell Latin code pages apart.
     if len(sample) < 2000 and not _NON_LATIN_WORD.search(sample):
         return "cp1252"

@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
-import html
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from lxml import etree
 
+from extractors.document.decoding import unescape
+from extractors.document.limits import json_ld_scripts
 from extractors.document.outline import xpath_of
 from extractors.document.parsing import Document, Element
 from extractors.document.text import text_of, tidy
 
-MAX_BLOCK_CHARS = 2_000_000
-MAX_REPAIRED_CHARS = 200_000
+# These three are for a whole page, so that many blocks cost no more than one.
+MAX_MICRODATA_CHARS = 2_000_000
+MAX_REPAIRED_CHARS = 50_000
+MAX_ENTITIES = 1000
 MAX_NESTING = 12
 
-_WRAPPING = re.compile(r"^\s*(?:(?://|/\*)?\s*<!\[CDATA\[\s*(?:\*/)?|<!--)")
+_WRAPPING = re.compile(r"^\s*+(?:(?://|/\*)?\s*<!\[CDATA\[\s*(?:\*/)?|<!--)")
+_BETWEEN_VALUES = re.compile(r"[,; \t\r\n]*(?=[{\[])")
+# What visiting an element costs, in characters of the allowance.
+_ELEMENT_CHARS = 10
 _DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)
 _SCOPES = etree.XPath("//@itemtype/.. | //@typeof/..")
 _LOOSE_PROPERTIES = etree.XPath("//@itemprop/parent::*[not(ancestor::*[@itemtype])]")
@@ -58,24 +65,38 @@ def texts_at(value: Any, *path: str) -> Iterator[str]:
             yield from texts_at(value.get(path[0]), *path[1:])
         else:
             yield from texts_at(value.get("name") or value.get("@value") or value.get("url"))
-    elif isinstance(value, str) and not path and (text := tidy(html.unescape(value))):
+    elif isinstance(value, str) and not path and (text := tidy(unescape(value))):
         yield text
+
+
+@dataclass(slots=True)
+class _Allowance:
+    """How much more of a page's microdata will be read, and how much more JSON mended."""
+
+    chars: int = MAX_MICRODATA_CHARS
+    repaired_chars: int = MAX_REPAIRED_CHARS
 
 
 def entities(document: Document) -> list[Entity]:
     """The page's top-level things, JSON-LD first."""
-    found: list[Entity] = []
-    for script in document.root.iter("script"):
-        if "ld+json" in script.get("type", "").lower():
-            found.extend(_json_entities(read_json(script.text or ""), script))
+    allowance = _Allowance()
+    found = list(islice(_json_ld(document.root, allowance), MAX_ENTITIES))
     _follow_references(found)
-    for scope in _SCOPES(document.root):
+    return found + list(islice(_microdata(document.root, allowance), MAX_ENTITIES))
+
+
+def _json_ld(root: Element, allowance: _Allowance) -> Iterator[Entity]:
+    for script in json_ld_scripts(root):
+        yield from _json_entities(_read_json(script.text or "", allowance), script)
+
+
+def _microdata(root: Element, allowance: _Allowance) -> Iterator[Entity]:
+    for scope in _SCOPES(root):
         if scope.get("itemprop", "mainEntity") in _MAIN_PROPERTIES or not _is_nested(scope):
-            kinds = (scope.get("itemtype") or scope.get("typeof")).split()
-            found.append(Entity(tuple(map(_short_name, kinds)), _properties([*scope]), scope))
-    if loose := [e for e in _LOOSE_PROPERTIES(document.root) if e.get("itemtype") is None]:
-        found.append(Entity((), _properties(loose), loose[0]))
-    return found
+            kinds = (scope.get("itemtype") or scope.get("typeof") or "").split()
+            yield Entity(tuple(map(_short_name, kinds)), _properties([*scope], allowance), scope)
+    if loose := [e for e in _LOOSE_PROPERTIES(root) if e.get("itemtype") is None]:
+        yield Entity((), _properties(loose, allowance), loose[0])
 
 
 def meta_tags(document: Document) -> dict[str, Element]:
@@ -88,35 +109,34 @@ def meta_tags(document: Document) -> dict[str, Element]:
     return tags
 
 
-def read_json(source: str) -> Any:
+def _read_json(source: str, allowance: _Allowance) -> Any:
     """As much of a block as can be read, or None. Numbers stay the strings they were written as."""
-    if len(source) > MAX_BLOCK_CHARS:
-        return None
     source = _WRAPPING.sub("", source).strip()
     if re.match(r"[\s\[{]*&(?:quot|#34|#x22);", source):
-        source = html.unescape(source)
+        source = unescape(source)
     try:
         value = _read_values(source)
     except RecursionError:
         return None
     except ValueError:
-        value = _repair(source)
+        value = _repair(source, allowance)
     return _pruned(value, MAX_NESTING)
 
 
 def _read_values(source: str) -> Any:
     """One value or several in a row. What follows the last, such as a semicolon, is ignored."""
-    values: list[Any] = []
-    while not values or source.startswith(("{", "[")):
-        value, end = _DECODER.raw_decode(source)
+    value, end = _DECODER.raw_decode(source)
+    values = [value]
+    while between := _BETWEEN_VALUES.match(source, end):
+        value, end = _DECODER.raw_decode(source, between.end())
         values.append(value)
-        source = source[end:].lstrip(",; \t\r\n")
     return values[0] if len(values) == 1 else values
 
 
-def _repair(source: str) -> Any:
-    if len(source) > MAX_REPAIRED_CHARS:
+def _repair(source: str, allowance: _Allowance) -> Any:
+    if len(source) > allowance.repaired_chars:
         return None
+    allowance.repaired_chars -= len(source)
     from json_repair import repair_json  # slow to load, and most blocks are sound
 
     try:
@@ -130,10 +150,12 @@ def _pruned(value: Any, depth: int) -> Any:
         return {_short_name(k): _pruned(v, depth - 1) for k, v in value.items()} if depth else None
     if isinstance(value, list):
         return [_pruned(item, depth - 1) for item in value] if depth else None
-    # An escape such as \ud800 gives half a character, which cannot be stored.
-    if isinstance(value, str) and not value.isascii():
-        return value.encode("utf-8", "replace").decode()
-    return value
+    return _whole_characters(value) if isinstance(value, str) else value
+
+
+def _whole_characters(text: str) -> str:
+    """An escape such as \\ud800 gives half a character, which cannot be stored."""
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
 def _json_entities(value: Any, script: Element) -> Iterator[Entity]:
@@ -162,36 +184,44 @@ def _follow_references(found: list[Entity]) -> None:
 
 
 def _short_name(name: str) -> str:
-    return re.split(r"[/:#]", name.rstrip("/"))[-1]
+    return _whole_characters(re.split(r"[/:#]", name.rstrip("/"))[-1])
 
 
 def _is_nested(scope: Element) -> bool:
     return any(ancestor.get("itemtype") for ancestor in scope.iterancestors())
 
 
-def _properties(elements: list[Element], depth: int = MAX_NESTING) -> dict[str, Any]:
+def _properties(
+    elements: list[Element], allowance: _Allowance, depth: int = MAX_NESTING
+) -> dict[str, Any]:
     properties: dict[str, list[Any]] = {}
     pending = elements[::-1]
-    while pending:
+    while pending and allowance.chars > 0:
         element = pending.pop()
+        allowance.chars -= _ELEMENT_CHARS
         kind = element.get("itemtype") or element.get("typeof")
         names = (element.get("itemprop") or element.get("property") or "").split()
         is_scope = bool(kind) or element.get("itemscope") is not None
         if is_scope and not names and (kind or "").endswith("Offer"):
             names = ["offers"]
         if names and depth:
-            value = _properties([*element], depth - 1) if is_scope else None
-            for name in names:
-                properties.setdefault(_short_name(name), []).append(value or _value(element))
+            nested = _properties([*element], allowance, depth - 1) if is_scope else None
+            value = nested or _value(element, allowance)
+            for name in dict.fromkeys(names):
+                properties.setdefault(_short_name(name), []).append(value)
         if not is_scope:
             pending.extend(reversed(element))
     return properties
 
 
-def _value(element: Element) -> str:
+def _value(element: Element, allowance: _Allowance) -> str:
     for attribute in ("content", "datetime", "src", "value"):
         if value := element.get(attribute):
             return value
-    if element.tag == "link" or element.get("itemprop") in ("url", "image", "availability"):
-        return element.get("href") or text_of(element)
-    return text_of(element)
+    is_link = element.tag == "link" or element.get("itemprop") in ("url", "image", "availability")
+    if is_link and (href := element.get("href")):
+        return href
+    # Properties inside properties give the same text again and again.
+    text = text_of(element)
+    allowance.chars -= len(text) + _ELEMENT_CHARS * sum(1 for _ in element.iterdescendants())
+    return text

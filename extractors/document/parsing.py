@@ -10,6 +10,7 @@ from typing import TypeAlias
 from lxml import etree
 
 from extractors.document.decoding import decode
+from extractors.document.limits import limit_attributes, limit_json_ld, limit_tags, limit_text
 from extractors.page import Page
 
 Element: TypeAlias = etree._Element
@@ -19,7 +20,7 @@ MAX_PAGE_BYTES = 20 * 1024 * 1024
 MAX_DEPTH = 1000
 
 _END_TAG = re.compile(rb"</(?:body|html)\s*>", re.I)
-_TAG = re.compile(rb"<(/?)([a-zA-Z][\w:-]*)[^<>]*>")
+_TAG = re.compile(rb"<(/?)([a-zA-Z][\w:-]*+)[^<>]*+>")
 _HEAD_TAGS = frozenset("base link meta noscript script style template title".split())
 _NEVER_NESTING = frozenset(
     b"area base br col embed hr img input link meta source track wbr".split()
@@ -55,17 +56,21 @@ class Document:
 
 def parse(page: Page) -> Document:
     """Never fails: a page with nothing in it gives an empty `html` element."""
-    flaw = None
+    size_flaw = depth_flaw = None
     if len(page.body) > MAX_PAGE_BYTES:
-        flaw = f"cut at the page size limit of {MAX_PAGE_BYTES >> 20} MB"
+        size_flaw = f"cut at the page size limit of {MAX_PAGE_BYTES >> 20} MB"
     decoded = decode(page.body[:MAX_PAGE_BYTES], page.content_type)
-    source = decoded.text.encode("utf-8", "replace").replace(b"\0", b"")
+    source, tag_flaw = limit_tags(decoded.text.encode("utf-8", "replace").replace(b"\0", b""))
+    source, attribute_flaw = limit_attributes(source)
     root = _tree(source)
     if _hit_depth_limit():
         root = _tree(_flatten(source))
-        flaw = f"tags nested deeper than {MAX_DEPTH} were flattened"
+        depth_flaw = f"tags nested deeper than {MAX_DEPTH} were flattened"
         if _hit_depth_limit():
-            flaw = "cut where its tags nest too deeply to read"
+            depth_flaw = "cut where its tags nest too deeply to read"
+    flaws = [size_flaw, tag_flaw, attribute_flaw, depth_flaw]
+    flaws += [limit_text(root, len(source)), limit_json_ld(root, len(source))]
+    flaw = "; ".join(filter(None, flaws)) or None
     return Document(page.url, root, f"{decoded.encoding} ({decoded.evidence})", flaw)
 
 

@@ -61,9 +61,15 @@ def text_of(element: Element) -> str:
     return tidy("".join(parts))
 
 
+def main_headings(document: Document) -> list[str]:
+    """The text of each `h1`. One inside another is part of that one."""
+    found = document.root.iter("h1")
+    return [text_of(h1) for h1 in found if next(h1.iterancestors("h1"), None) is None]
+
+
 def headlines(document: Document) -> tuple[str, str]:
     """The page's main heading and its `<title>`, both cut short."""
     page_title = tidy(document.root.findtext(".//title") or "")[:200]
-    headings = (text_of(h1) for h1 in document.root.iter("h1"))
+    headings = main_headings(document)
     heading = max(headings, key=lambda text: (text in page_title) * len(text), default="")
     return heading[:200], page_title

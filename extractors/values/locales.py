@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 
 from babel import Locale, UnknownLocaleError
@@ -9,12 +10,15 @@ from babel.core import get_global
 
 # Country domains that are sold to everyone.
 _GLOBAL_DOMAINS = frozenset("ai cc co fm gg io ly me to tv vc ws".split())
+_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(?:_[A-Za-z0-9]{2,8}){0,3}(?![A-Za-z])")
 
 
 @lru_cache(maxsize=64)
 def locale_of(language: str | None) -> Locale | None:
     """The locale for an HTML `lang` value."""
-    tag = (language or "").strip().replace("-", "_")
+    # Babel makes a file name of whatever it is given.
+    found = _LANGUAGE_TAG.match((language or "").strip().replace("-", "_"))
+    tag = found[0] if found else ""
     for name in (tag, tag.partition("_")[0]):
         try:
             return Locale.parse(name)

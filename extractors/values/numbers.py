@@ -11,7 +11,7 @@ _GROUPED = "|".join(
     rf"\d{{1,3}}(?:[{mark}]\d{{3}}(?!\d))+" for mark in (".", ",，", "'’", " ", "٬")
 )
 # Groups of three with one mark between them (or the Indian twos), else plain digits.
-_WHOLE = rf"\d{{1,3}}(?:,\d\d)+,\d{{3}}(?!\d)|{_GROUPED}|\d+"
+_WHOLE = rf"\d{{1,3}}(?:,\d\d){{1,8}},\d{{3}}(?!\d)|{_GROUPED}|\d+"
 # In `$.99` the point opens a fraction; in `Rs.99` it ends a word.
 NUMBER = rf"(?:(?:{_WHOLE})(?:[.,٫]\d+)?|(?<![^\s$])\.\d+(?![.,]?\d))"
 MAX_DIGITS = 14

@@ -2,9 +2,10 @@
 
 import csv
 import io
-import re
+import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,9 @@ from warehouse.audit_store import Verdict
 COLUMNS = ("site", "kind", "url", "verdict")
 # Not yes, no, 1 or x: they could answer "is it right?" as well as "is it wrong?".
 IS_WRONG = {RIGHT: False, "correct": False, "ok": False, WRONG: True, "incorrect": True}
+MAX_WORKBOOK_BYTES = 50 * 1024 * 1024
+MAX_WORKBOOK_CELLS = 2_000_000
+_AS_CSV = "save the sheet as CSV"
 
 
 class FilledSheet(NamedTuple):
@@ -70,7 +74,7 @@ def _kind(text: str) -> str:
 
 
 def _is_wrong(text: str) -> bool:
-    word = re.sub(r"^[\s'\"\u200b]+|[\s'\".!\u200b]+$", "", text.lower())
+    word = " ".join(text.lower().split()).strip(" '\".!\u200b")
     if word not in IS_WRONG:
         raise ValueError(f"the verdict is {text!r}; write {RIGHT} or {WRONG}, or leave it blank")
     return IS_WRONG[word]
@@ -86,21 +90,39 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
 
 def _workbook_as_csv(path: Path) -> str:
     """The first sheet with a verdict column, a line per row."""
-    import openpyxl
-
     try:
-        book = openpyxl.load_workbook(path, data_only=True)
+        sheets = _sheets(path)
+    except InputError:
+        raise
     except OSError as error:
         raise unreadable(path, error) from error
     except Exception as error:  # a damaged file fails in the zip, XML or workbook layer
         raise InputError(f"{path}: not an xlsx workbook; save it as xlsx or CSV") from error
-    for sheet in book.worksheets:
-        rows = [
-            ["" if cell is None else " ".join(str(cell).split()) for cell in row]
-            for row in sheet.iter_rows(min_row=1, values_only=True)
-        ]
-        if any(column_name(cell) == "verdict" for row in rows for cell in row):
+    for rows in sheets:
+        if any(column_name(cell) == "verdict" for row in rows for cell in row if cell):
             text = io.StringIO()
             csv.writer(text, lineterminator="\n").writerows(rows)
             return text.getvalue()
     raise InputError(f"{path}: no sheet has a column named verdict")
+
+
+def _sheets(path: Path) -> list[list[list[str]]]:
+    """Each sheet's rows of cells."""
+    import openpyxl
+    from openpyxl.utils.escape import unescape
+
+    with zipfile.ZipFile(path) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_WORKBOOK_BYTES:
+            raise InputError(f"{path}: over {MAX_WORKBOOK_BYTES >> 20} MB once expanded; {_AS_CSV}")
+    sheets: list[list[list[str]]] = []
+    cells = 0
+    with closing(openpyxl.load_workbook(path, data_only=True, read_only=True)) as book:
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # one stray cell would make every row as wide as its own
+            sheets.append([])
+            for row in sheet.iter_rows(values_only=True):
+                if (cells := cells + 1 + len(row)) > MAX_WORKBOOK_CELLS:
+                    raise InputError(f"{path}: over {MAX_WORKBOOK_CELLS:,} cells; {_AS_CSV}")
+                texts = ("" if cell is None else unescape(str(cell)) for cell in row)
+                sheets[-1].append([" ".join(text.split()) for text in texts])
+    return sheets

@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import tomlkit
 from pydantic import ValidationError
@@ -17,7 +17,7 @@ from extractors.text_files import read_text_file
 from orchestration.failures import SettingsError
 from orchestration.settings.model import Settings, SiteSettings
 from orchestration.settings.secrets import SECRET_KEYS, may_be_secret
-from warehouse.files import write_text
+from warehouse.files import remove_partial_versions, write_text
 from warehouse.home import Home
 
 if TYPE_CHECKING:
@@ -32,6 +32,8 @@ NEW_FILE = """\
 #   delay = 1.0                       # seconds between requests
 #   gold = "shop.gold.csv"            # paths are relative to this file
 """
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\."""
+_ENDLESS_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}){{100}}", re.M)
 
 
 def settings_file(home: Home) -> Path:
@@ -46,6 +48,7 @@ def load_settings(home: Home) -> Settings:
 def editing_settings(home: Home) -> Iterator[tuple[Settings, tomlkit.TOMLDocument]]:
     """The settings, and their document to change. An invalid result is never saved."""
     with home.create().lock("settings"):
+        remove_partial_versions(settings_file(home).resolve())
         before = _read(home)
         yield _validate(home, before), (document := tomlkit.parse(before))
         if (after := tomlkit.dumps(document)) != before:
@@ -63,15 +66,26 @@ def _read(home: Home) -> str:
 
 def _validate(home: Home, text: str) -> Settings:
     try:
-        return Settings.model_validate(tomllib.loads(text), context={"home": home.root})
-    except tomllib.TOMLDecodeError as error:
-        number = re.search(r"line (\d+)", str(error))
-        line = _harmless_line(text, int(number[1])) if number else None
-        shown = f": {line[:80]}" if line else ""
-        raise SettingsError(f"{settings_file(home)}: not valid TOML: {error}{shown}") from error
+        return Settings.model_validate(_parse(home, text), context={"home": home.root})
     except ValidationError as error:
         mistakes = "; ".join(map(_describe, error.errors()[:3]))
         raise SettingsError(f"{settings_file(home)}: {mistakes}") from None  # it may hold secrets
+
+
+def _parse(home: Home, text: str) -> dict[str, Any]:
+    invalid = f"{settings_file(home)}: not valid TOML"
+    if _ENDLESS_KEY.search(text):  # tomllib takes time and memory with the square of its parts
+        raise SettingsError(f"{invalid}: it is nested too deeply")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        number = re.search(r"line (\d+)", str(error))
+        line = _harmless_line(text, int(number[1])) if number else None
+        raise SettingsError(f"{invalid}: {error}{f': {line[:80]}' if line else ''}") from error
+    except RecursionError as error:
+        raise SettingsError(f"{invalid}: it is nested too deeply") from error
+    except ValueError as error:
+        raise SettingsError(f"{invalid}: a number has too many digits") from error
 
 
 def _harmless_line(text: str, number: int) -> str | None:

@@ -1,6 +1,6 @@
 import pytest
 
-from extractors.document import parse, parsing
+from extractors.document import limits, parse, parsing
 from extractors.document.outline import Outline, xpath_of
 from extractors.document.text import text_of
 from extractors.page import Page
@@ -36,8 +36,23 @@ def test_nothing_after_a_fault_is_lost(source):
     assert parsed(source).flaw is None
 
 
-def test_huge_text_node_is_read_whole():
-    assert shown(f"<p>{'x' * 11_000_000}</p><p>last</p>").endswith("x last")
+def test_huge_text_node_is_shortened_and_flagged_and_nothing_after_it_is_lost():
+    source = f"<p>\1{'x' * 11_000_000}</p><p>last</p>"
+    assert shown(source) == f"{'x' * (limits.MAX_TEXT_CHARS - 1)} last"
+    assert "shortened" in parsed(source).flaw
+
+
+def test_attributes_past_the_limit_are_left_out_and_flagged():
+    crowd = " ".join(f"a{n}='{n}'" for n in range(3000))
+    document = parsed(f"<p {crowd}>first<p id=b>last")
+    assert [len(p.attrib) for p in document.root.iter("p")] == [1000, 1]
+    assert text_of(document.root) == "first last" and "1,000 attributes" in document.flaw
+
+
+@pytest.mark.parametrize("frame", ["<script>if (a<b) {}</script>", "<!-- <p {} -->", "<p id='{}'>"])
+def test_words_that_are_no_attributes_are_not_counted_as_such(frame):
+    source = frame.format("word " * 5000) + "<p>last"
+    assert (shown(source), parsed(source).flaw) == ("last", None)
 
 
 def test_nesting_past_the_limit_is_flattened_and_flagged():

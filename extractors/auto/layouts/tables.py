@@ -49,7 +49,7 @@ def _grid(rows: list[Node]) -> list[list[_Cell]]:
         cells: list[_Cell] = []
         column = 0
         for element in row.element.iterchildren("td", "th"):
-            while busy_until.get(column, 0) > number:
+            while column <= MAX_COLUMNS and busy_until.get(column, 0) > number:
                 column += 1
             node = nodes.get(element)
             if node is not None and node.hidden_by is node:

@@ -8,6 +8,7 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import islice
 from urllib.parse import urljoin
 
 from extractors.document import decode
@@ -22,12 +23,15 @@ from extractors.sources.responses import WHOLE_PAGE_STATUSES
 
 # The size is the sitemap protocol's own limit.
 MAX_SITEMAP_BYTES = 50 * 1024 * 1024
+# Four times what the protocol allows, since sites do go past that.
+MAX_SITEMAP_URLS = 200_000
 MAX_SITEMAPS = 200
 MAX_GZIP_LAYERS = 3
 
 _ROOT = re.compile(r"<(?:\w+:)?(urlset|sitemapindex)[\s>]")
 # A pattern rather than a parser: sitemaps are often not well-formed, and need no entities.
 _LOCATION = re.compile(r"<(?!image:|video:)(?:\w+:)?loc>\s*(?:<!\[CDATA\[)?([^<\]]{1,4096})")
+_WORD = re.compile(r"(\S+)")
 _OF_OBJECTS = re.compile(r"produ|item|listing|propert|vehicle|job")
 
 
@@ -62,6 +66,9 @@ def read_sitemaps(
         except SitemapTooLarge:
             is_index, listed = False, []
             fetch = replace(fetch, error=f"a sitemap over {MAX_SITEMAP_BYTES >> 20} MB")
+        if len(listed) > MAX_SITEMAP_URLS:
+            del listed[MAX_SITEMAP_URLS:]
+            fetch = replace(fetch, error=f"only its first {MAX_SITEMAP_URLS:,} URLs were read")
         yield fetch
         urls = [found for text in listed if (found := resolve(url, text))]
         if fetch.redirects_to:
@@ -83,10 +90,12 @@ def parse_sitemap(body: bytes) -> tuple[bool, list[str]]:
             if len(body) > MAX_SITEMAP_BYTES:
                 raise SitemapTooLarge
     text = decode(body).text
-    if root := _ROOT.search(text, 0, 4096):
-        return root[1] == "sitemapindex", [_unescape(url) for url in _LOCATION.findall(text)]
-    lines = text.split()
-    return False, lines if all(line.startswith("http") for line in lines) else []
+    root = _ROOT.search(text, 0, 4096)
+    found = (_LOCATION if root else _WORD).finditer(text)
+    listed = [match[1] for match in islice(found, MAX_SITEMAP_URLS + 1)]
+    if root:
+        return root[1] == "sitemapindex", list(map(_unescape, listed))
+    return False, listed if all(word.startswith("http") for word in listed) else []
 
 
 def _unescape(url: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import os
 import re
 from collections import Counter
@@ -10,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from extractors.document.decoding import unescape
 from extractors.document.links import url_key
 from extractors.sources.addresses import HOST_NAME, web_url
 
@@ -19,7 +19,7 @@ _SAVER_NOTE = re.compile(
     r"<!--\s*(?:saved from url=\(\d+\)(\S+?)\s*-->|Mirrored from (\S+) by HTTrack"
     r"|Page saved with SingleFile\s+url: (\S+))"
 )
-_CANONICAL_TAG = re.compile(r"""<link\s[^<>]*\brel=["']?canonical\b[^<>]*>""", re.I)
+_CANONICAL_TAG = re.compile(r"""<link\s(?=[^<>]*\brel=["']?canonical\b)[^<>]*>""", re.I)
 _HREF = re.compile(r"""\shref=["']?([^"'\s>]+)""", re.I)
 _ADDED_BY_WGET = re.compile(r"(?:/index)?\.html?$|/$")
 _QUERY_IN_NAME = re.compile(r"\?|@(?=[^@/]*=)")  # Windows has no "?" in names, so wget writes "@"
@@ -60,7 +60,7 @@ def _claims(path: Path) -> tuple[str | None, str | None]:
         return None, None  # reading the page reports it
     tag = _CANONICAL_TAG.search(head)
     href = _HREF.search(tag[0]) if tag else None
-    canonical = web_url(html.unescape(href[1])) if href else None
+    canonical = web_url(unescape(href[1])) if href else None
     note = _SAVER_NOTE.search(head)
     if note is None:
         return None, canonical

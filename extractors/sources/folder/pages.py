@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from extractors.document.decoding import unescape
 from extractors.document.links import resolve, url_key
 from extractors.document.parsing import MAX_PAGE_BYTES
 from extractors.page import Fetch, Page
@@ -47,7 +48,7 @@ def _restore_links(body: bytes, path: Path, root: Path, urls_by_file: dict[str, 
     top = host_folder(root, path) or root
 
     def restored(link: re.Match[bytes]) -> bytes:
-        href = html.unescape(link[2].decode("utf-8", "replace"))
+        href = unescape(link[2].decode("utf-8", "replace"))
         start = top if href.startswith("/") else folder
         # HTTrack keeps the query after a name that already stands for it.
         for name in (href, href.partition("?")[0]):

@@ -11,12 +11,13 @@ from datetime import UTC, datetime
 from io import BytesIO
 from pathlib import Path
 
+from extractors.document.links import resolve
 from extractors.page import Fetch
 from extractors.sources.content import TOO_LARGE, may_be_html
 from extractors.sources.cut_short import CutShort
 from extractors.sources.responses import WHOLE_PAGE_STATUSES, Response
 from extractors.sources.warc.payloads import PayloadError, decode_payload
-from extractors.sources.warc.records import Record, parse_headers, read_records
+from extractors.sources.warc.records import MAX_HEADER_BYTES, Record, parse_headers, read_records
 
 _STATUS_LINE = re.compile(rb"HTTP/[\d.]+ +(\d{3})")
 _WITH_CONTENT = ("response", "resource")
@@ -83,12 +84,17 @@ def _web_records(path: Path) -> Iterator[Record]:
 
 def _response(record: Record) -> Response:
     url, date, stream = _url(record), _date(record), BytesIO(record.block)
+    if resolve("", url) is None:
+        return Response(url, date, error="not a valid address")
+    headers: dict[str, str] | None
     if _type(record) == "resource":
         status, headers = 200, {"content-type": record.headers.get("content-type", "")}
     elif status_line := _STATUS_LINE.match(record.block):
         status, headers = int(status_line[1]), parse_headers(stream, stream.readline())
     else:
         return Response(url, date, error=None if _type(record) == "revisit" else "not HTTP")
+    if headers is None:
+        return Response(url, date, status, error=f"headers over {MAX_HEADER_BYTES >> 20} MB")
     response = Response(url, date, status, headers)
     has_page = status in WHOLE_PAGE_STATUSES and may_be_html(headers.get("content-type"))
     if not has_page or _type(record) == "revisit":
@@ -118,6 +124,6 @@ def _url(record: Record) -> str:
 def _date(record: Record) -> datetime:
     try:
         date = datetime.fromisoformat(record.headers.get("warc-date", ""))
-    except ValueError:
+        return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
         return datetime.now(UTC)
-    return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)

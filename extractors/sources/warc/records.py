@@ -10,7 +10,7 @@ import gzip
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from io import BufferedIOBase
+from io import BufferedIOBase, BytesIO
 from pathlib import Path
 
 from warcio.statusandheaders import StatusAndHeadersParser  # type: ignore[import-untyped]
@@ -22,8 +22,9 @@ from extractors.sources.cut_short import CutShort
 from extractors.text_files import unreadable
 
 MAX_LINE_BYTES = 64 * 1024
+MAX_HEADER_BYTES = 1024 * 1024
 # A page of the largest size, with room for its HTTP headers and chunk lengths.
-MAX_BLOCK_BYTES = MAX_PAGE_BYTES + 1024 * 1024
+MAX_BLOCK_BYTES = MAX_PAGE_BYTES + MAX_HEADER_BYTES
 
 _HEADER_PARSER = StatusAndHeadersParser([], verify=False)
 _RECORD_STARTS = (b"WARC/1.", b"WARC/0.")
@@ -38,9 +39,14 @@ class Record:
     is_oversized: bool
 
 
-def parse_headers(stream: BufferedIOBase, first_line: bytes) -> dict[str, str]:
-    """Reads WARC or HTTP headers, up to the blank line."""
-    parsed = _HEADER_PARSER.parse(stream, first_line)
+def parse_headers(stream: BufferedIOBase, first_line: bytes) -> dict[str, str] | None:
+    """Reads WARC or HTTP headers, up to the blank line. None if they are past the limit."""
+    lines, room = [], MAX_HEADER_BYTES
+    while (line := stream.readline(room)) and not line.isspace():
+        if not (room := room - len(line)):
+            return None
+        lines.append(line)
+    parsed = _HEADER_PARSER.parse(BytesIO(b"".join(lines)), first_line)
     return {name.lower(): value for name, value in parsed.headers}
 
 
@@ -84,7 +90,7 @@ def _split(stream: BufferedIOBase, path: Path) -> Iterator[Record]:
 
 
 def _record(stream: BufferedIOBase, first_line: bytes) -> Record | None:
-    headers = parse_headers(stream, first_line)
+    headers = parse_headers(stream, first_line) or {}
     stated = headers.get("content-length", "")
     if not stated.isdecimal() or len(stated) > 18:
         if not stream.read(1):

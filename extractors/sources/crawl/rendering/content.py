@@ -19,7 +19,8 @@ from extractors.values.money import find_money
 _SCRIPT = re.compile(rb"<script\b(?![^>]*\btype\s*=\s*[\"']?(?:application/[\w+]*json))", re.I)
 _LINK = re.compile(rb"<a\s", re.I)
 _MOUNT_POINT = re.compile(
-    rb"""<(?:div|main)\s[^<>]*\bid=["']?(?:root|app|__next|__nuxt|___gatsby)(?:["'\s][^<>]*)?>\s*</"""
+    rb"""<(?:div|main)\s(?=[^<>]*\bid=["']?(?:root|app|__next|__nuxt|___gatsby)["'\s>])"""
+    rb"[^<>]*>\s*</"
     rb"|<app-root[^<>]*>\s*</"
 )
 _SHELL_CHARACTERS = 80
