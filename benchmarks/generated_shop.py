@@ -8,8 +8,8 @@ from io import BytesIO
 from itertools import count, islice
 from pathlib import Path
 
-from warcio.statusandheaders import StatusAndHeaders
-from warcio.warcwriter import WARCWriter
+from warcio.statusandheaders import StatusAndHeaders  # type: ignore[import-untyped]
+from warcio.warcwriter import WARCWriter  # type: ignore[import-untyped]
 
 from orchestration.demo_site.catalogue import make_catalogue
 from orchestration.demo_site.parts import cards, link, whole_page

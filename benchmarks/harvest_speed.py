@@ -50,7 +50,8 @@ class Cost(NamedTuple):
 
 
 def harvest(source: Path, home: Path, **environment: str) -> Cost:
-    command = [Path(sys.executable).with_name("winnow"), "harvest", source, "--home", home]
+    program = Path(sys.executable).with_name("winnow")
+    command = [str(part) for part in (program, "harvest", source, "--home", home)]
     start, cpu_before, peak = time.perf_counter(), _children_cpu(), 0
     with (
         tempfile.TemporaryFile("w+") as log,
@@ -125,7 +126,7 @@ def crowded(given: argparse.Namespace, work: Path) -> None:
     full = Home.at(shutil.copytree(filled.root, work / "full"))
     archive = write_shop(work / "newcomer.warc", SMALL_SITE_PAGES)
     alone, among = harvest(archive, work / "empty"), harvest(archive, full.root)
-    rows = [
+    rows: list[list[object]] = [
         ["empty", *alone.cells()],
         [f"{_count(full, 'wide_tables') - 1} sites", *among.cells()],
         ["full against empty", *among.against(alone)],

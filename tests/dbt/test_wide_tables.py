@@ -2,7 +2,8 @@ from datetime import date
 
 import pytest
 
-from warehouse.publishing import publish
+from warehouse import publishing
+from warehouse.dbt_runner import run_dbt
 from warehouse.quoting import identifier
 
 pytestmark = pytest.mark.xdist_group("wide tables")
@@ -35,7 +36,11 @@ def home(new_home, store_site):
     for text in HOSTILE:
         pairs = [{"url": "a", "field": text, "label": text, "value": text}]
         store_site(home, text, [{"url": "a"}], pairs, [(text, "text")])
-    assert not publish(home).failures
+    with pytest.MonkeyPatch.context() as patch:
+        # As for a large site: the shop's table is made in several slices.
+        sliced = ("--vars", "pairs_per_slice: 3")
+        patch.setattr(publishing, "run_dbt", lambda *command: run_dbt(*command, *sliced))
+        assert not publishing.publish(home).failures
     return home
 
 

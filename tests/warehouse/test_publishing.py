@@ -6,7 +6,7 @@ from datetime import datetime
 import duckdb
 import pytest
 
-from warehouse import WarehouseError, connect
+from warehouse import WarehouseError, connect, publishing
 from warehouse.home import Home
 from warehouse.publishing import publish
 from warehouse.site_store import SiteStore
@@ -61,15 +61,29 @@ def test_a_failed_build_publishes_nothing_and_the_next_catches_up(home, store_si
     assert query(home, TITLES) == [("other", "new"), ("shop", "new")]
 
 
+def test_a_build_that_needs_more_memory_gets_it(home, store_site, query, monkeypatch):
+    builds, run_dbt = [], publishing.run_dbt
+    monkeypatch.setattr(publishing, "run_dbt", lambda *a: builds.append(run_dbt(*a)) or builds[-1])
+    monkeypatch.setattr(publishing, "MEMORY_LIMIT", "8MB")
+    title = "long " * 2_000_000
+    store_site(home, "shop", [{"url": "a", "title": title, "html": ""}])
+
+    assert not publish(home).failures
+    assert [any(result.failed for result in build) for build in builds] == [True, False]
+    assert query(home, TITLES) == [("shop", title)]
+
+
 def test_open_clients_neither_block_a_publish_nor_hide_it(home, store_site, query):
     store_site(home, "shop", [{"url": "a", "title": "old"}])
     publish(home)
     with connect(home.root) as reader, duckdb.connect(home.database) as notebook:
         notebook.execute("update objects set title = 'scribbled'")
         assert query(home, TITLES) == [("shop", "old")]
+        assert (log := home.database.with_suffix(".duckdb.wal")).exists()
         store_site(home, "shop", [{"url": "a", "title": "new"}])
         publish(home)
 
+        assert not log.exists()
         assert query(home, TITLES) == [("shop", "new")]
         assert reader.execute(TITLES).fetchall() == [("shop", "old")]
         read = f"print(duckdb.connect(sys.argv[1], read_only=True).execute({TITLES!r}).fetchall())"
