@@ -55,6 +55,9 @@ class LocalWorkers:
         with Client(self.address, set_as_default=False) as client:
             client.wait_for_workers(count, STARTING_SECONDS)
 
+    def process_ids(self) -> dict[str, list[int]]:
+        return {"scheduler": [self._scheduler.pid], "workers": [w.pid for w in self._workers]}
+
     def exit_codes(self) -> list[int]:
         """Of the workers that have ended since `fill`."""
         return [code for worker in self._workers if (code := worker.poll()) is not None]

@@ -25,6 +25,11 @@ def is_interruption(error: BaseException) -> bool:
     return type(error).__name__ in INTERRUPTIONS
 
 
+def is_outside_fault(error: BaseException) -> bool:
+    """Whether a machine failed, so that the same pages may well work next time."""
+    return isinstance(error, OSError) or bool(lack_of_room(error))
+
+
 def describe_failure(error: BaseException) -> str:
     if is_interruption(error):
         return "interrupted"

@@ -15,6 +15,8 @@ from orchestration.defs.run_history import fail_killed_runs
 from warehouse.files import PARTIAL_PREFIX, write_text
 from warehouse.home import Home
 
+# Each run has a file, and each that is kept open takes three of the system's file handles.
+MAX_IDLE_FILES = 70
 NEW_CONFIG = """\
 # Only this class can read the stored events.
 instance_class: { module: orchestration.event_log, class: CompactInstance }
@@ -97,6 +99,8 @@ def quick_sqlite() -> Iterator[None]:
         if path not in idle:
             idle[path] = sqlite3.connect(path, check_same_thread=False)
             idle[path].execute("pragma schema_version").fetchall()
+            if len(idle) > MAX_IDLE_FILES:
+                idle.pop(next(iter(idle))).close()
 
     event.listen(Engine, "connect", on_connect)
     try:

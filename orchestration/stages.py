@@ -20,7 +20,7 @@ from extractors.upkeep.succession import carry_over
 from extractors.wrappers import Wrapper
 from orchestration import reuse
 from orchestration.earlier import earlier_of, known_objects, stored_templates
-from orchestration.failures import describe_failure, is_interruption
+from orchestration.failures import describe_failure, is_interruption, is_outside_fault
 from orchestration.fetching import Fetching
 from orchestration.progress import Advance, Progress
 from orchestration.relearning import HeldBack, Plan, changes_after, make_plan, objection_to
@@ -31,7 +31,6 @@ from orchestration.stored_extractions import ExtractionWriter
 from orchestration.stored_pages import StoredPages
 from orchestration.turns import Turns
 from warehouse.acceptance import accept
-from warehouse.full_disk import lack_of_room
 from warehouse.page_store import PageReader
 from warehouse.site_store import HarvestKind, Outcome, SiteStore
 
@@ -82,8 +81,7 @@ class SiteHarvest:
             if is_interruption(error):
                 raise
             crawl = self.store.pointer.open_crawl
-            is_outside_fault = isinstance(error, OSError) or lack_of_room(error)
-            if crawl and crawl.is_indexed and not is_outside_fault:
+            if crawl and crawl.is_indexed and not is_outside_fault(error):
                 self.store.set_open_crawl(None)  # or pages that cannot be used would be resumed
             raise HarvestFailed(self.failure) from error
 

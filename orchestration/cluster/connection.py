@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import pickle
+import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,7 +16,8 @@ from orchestration.turns import Turns
 from warehouse.home import Home
 from warehouse.site_store import SiteStore
 
-CONNECT_SECONDS = 3
+CONNECT_SECONDS = 5
+WORKER_SECONDS = 3
 ANSWER_SECONDS = 60
 # Long enough for a worker that died to be started again.
 WORKERLESS_SECONDS = 60
@@ -62,8 +63,7 @@ class Cluster:
             Lease.clear(self._home, store.folder.name)
             try:
                 with Lease.granted(self._home, store.folder.name) as lease:
-                    inputs = lease, store.site, pickle.dumps(step)
-                    future = tasks.submit(self._client, name, tasks.run_step, *inputs)
+                    future = tasks.submit_step(self._client, name, lease, store.site, step)
                     self._wait(future, lease, progress, turns)
                     return cast(T, tasks.outcome_of(future))
             finally:
@@ -95,6 +95,8 @@ class Cluster:
                 "the setting `scheduler` needs the cluster extra "
                 "(pip install 'winnow-harvest[cluster]')"
             ) from error
+        # It would print a traceback for a lost scheduler, which is reported here in one line.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
             self._client = distributed.Client(
                 self._address, timeout=CONNECT_SECONDS, set_as_default=False, name="winnow"
@@ -103,7 +105,7 @@ class Cluster:
             cause = "" if isinstance(error, OSError) else f": {error}"
             raise ClusterError(f"the scheduler {self._address} cannot be reached{cause}") from error
         try:
-            self._client.wait_for_workers(1, CONNECT_SECONDS)
+            self._client.wait_for_workers(1, WORKER_SECONDS)
         except TimeoutError as error:
             raise ClusterError(f"the scheduler {self._address} has no workers") from error
         return self._client

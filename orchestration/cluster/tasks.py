@@ -1,4 +1,4 @@
-"""What runs on a worker.
+"""Dask tasks: a site's step, and the batches of pages that a step hands out.
 
 Work and results travel as bytes: the scheduler never opens them, no log can show them, and a
 worker opens them only once it is known to run the same Winnow.
@@ -21,7 +21,7 @@ import distributed
 
 from orchestration.cluster.lease import Lease
 from orchestration.cluster.relay import RelayedProgress
-from orchestration.failures import ClusterError, WorkerFailure, describe_failure
+from orchestration.failures import ClusterError, WorkerFailure, describe_failure, is_outside_fault
 from orchestration.turns import Turns
 
 LEASE_CHECK_SECONDS = 0.2
@@ -33,11 +33,14 @@ class _Failure:
 
     message: str
     trace: str
-    is_of_system: bool
+    is_outside_fault: bool
 
 
-def submit(client: distributed.Client, name: str, task: Callable[..., bytes], *inputs: Any) -> Any:
-    return client.submit(task, *inputs, key=f"winnow_{name}-{uuid.uuid4().hex}")
+def submit_step(
+    client: distributed.Client, name: str, lease: Lease, site: str, step: Callable[..., object]
+) -> Any:
+    """Has a worker call `step` with the site's store, a `Progress` and `Turns`."""
+    return _submit(client, name, lease, partial(_run_step, lease, site, step))
 
 
 def has_ended(future: Any, seconds: float) -> bool:
@@ -62,30 +65,25 @@ def outcome_of(future: Any) -> Any:
     except distributed.CancelledError as error:
         raise ClusterError("the connection to the scheduler was lost") from error
     if isinstance(outcome, _Failure):
-        failure = (ClusterError if outcome.is_of_system else WorkerFailure)(outcome.message)
+        failure = (ClusterError if outcome.is_outside_fault else WorkerFailure)(outcome.message)
         failure.add_note(outcome.trace)
         raise failure
     return outcome
 
 
-def run_step(lease: Lease, site: str, step: bytes) -> bytes:
-    """Calls `step` with the site's store, a `Progress` and `Turns`."""
-    return _attempt(lease, lambda: _run_step(lease, site, pickle.loads(step)))
+def _submit(client: distributed.Client, name: str, lease: Lease, work: Callable[[], object]) -> Any:
+    key = f"winnow_{name}-{uuid.uuid4().hex}"
+    return client.submit(_attempt, lease, cloudpickle.dumps(work), key=key)
 
 
-def run_batch(lease: Lease, call: bytes) -> bytes:
-    return _attempt(lease, lambda: pickle.loads(call)())
-
-
-def _attempt(lease: Lease, work: Callable[[], object]) -> bytes:
+def _attempt(lease: Lease, work: bytes) -> bytes:
     try:
         if obstacle := lease.obstacle():
             raise ClusterError(f"the worker {distributed.get_worker().address} {obstacle}")
-        outcome = work()
+        return bytes(cloudpickle.dumps(pickle.loads(work)()))
     except BaseException as error:
         trace = traceback.format_exc()
-        outcome = _Failure(describe_failure(error), trace, isinstance(error, OSError))
-    return bytes(cloudpickle.dumps(outcome))
+        return pickle.dumps(_Failure(describe_failure(error), trace, is_outside_fault(error)))
 
 
 def _run_step(lease: Lease, site: str, step: Callable[..., object]) -> object:
@@ -132,8 +130,8 @@ class _WorkerTurns(Turns):
 
     def submit_batch(self, function: Callable[..., object], *arguments: object) -> _Batch:
         self.free_slot()
-        call = cloudpickle.dumps(partial(function, *arguments))
-        return _Batch(submit(distributed.get_client(), "batch", run_batch, self._lease, call), self)
+        work = partial(function, *arguments)
+        return _Batch(_submit(distributed.get_client(), "batch", self._lease, work), self)
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.local_cluster import LocalWorkers
 from extractors.parallel import MIN_PARALLEL_PAGES
 from orchestration.cluster import lease
 from orchestration.cluster.connection import Cluster
@@ -227,7 +228,7 @@ def test_a_worker_that_cannot_share_the_work_is_named(
     monkeypatch.chdir(tmp_path)  # so a relative path is another folder to the workers
     home = Home(Path("home") if fault == "home" else tmp_path).create()
     if fault == "locks":
-        home.locks.mkdir()
+        home.locks.mkdir(exist_ok=True)
         monkeypatch.setattr(Home, "lock", lambda *_: nullcontext())
     if fault == "version":
         monkeypatch.setattr(lease, "winnow_version", lambda: "99")
@@ -257,6 +258,23 @@ def test_a_scheduler_out_of_reach_stops_a_command_and_fails_a_daemons_run(
         assert "winnow-harvest[cluster]" in winnow("harvest", home=home, exit_code=2).stderr
 
 
+def test_a_cluster_without_workers_or_with_a_dead_scheduler_says_so(
+    home, tmp_path, open_shop, monkeypatch
+):
+    shop = open_shop(30)
+    with LocalWorkers(tmp_path) as doomed:
+        with monkeypatch.context() as patch, closing(Cluster(home, doomed.address)) as connection:
+            patch.setattr("orchestration.cluster.connection.WORKER_SECONDS", 0.1)
+            with pytest.raises(ClusterError, match="has no workers"):
+                connection.count_workers()
+        doomed.fill(1)
+        (scheduler,) = doomed.process_ids()["scheduler"]
+        shop.on_product = lambda _: os.kill(scheduler, signal.SIGKILL)
+        set_up(home, doomed.address, s=(shop.url, "delay = 0.2"))
+        (harvest,) = store_site(home, "s").harvests()
+    assert harvest.message == "the connection to the scheduler was lost"
+
+
 @pytest.mark.parametrize("address", ["host", "http://host:8787", "tcp://host:99999", "a b:1"])
 def test_a_wrong_address_is_refused(home, address):
     set_up(home, address)
@@ -264,6 +282,6 @@ def test_a_wrong_address_is_refused(home, address):
         load_settings(home)
 
 
-def test_the_pipeline_loads_without_dask():
-    script = "import sys; sys.modules['dask'] = None; import orchestration.runs"
+def test_what_every_run_imports_loads_without_dask():
+    script = "import sys; sys.modules['dask'] = None; import orchestration.cluster.steps"
     subprocess.run([sys.executable, "-c", script], check=True)
