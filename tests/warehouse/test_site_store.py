@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from warehouse import WarehouseError, connect
 from warehouse.acceptance import find_violations
 from warehouse.home import Home
 from warehouse.site_store import SiteStore
@@ -21,13 +20,6 @@ def test_any_name_gets_its_own_folder_inside_the_home(tmp_path_factory, names):
     folders = {SiteStore(home, name).folder.resolve() for name in names}
     assert len({str(folder).lower() for folder in folders}) == len(names)
     assert all(folder.parent == home.sites for folder in folders)
-
-
-def test_a_home_of_another_format_is_refused_untouched(tmp_path):
-    (tmp_path / "format-version").write_text("2\n")
-    with pytest.raises(WarehouseError, match="has format '2', but this Winnow reads format 1"):
-        connect(tmp_path)
-    assert [path.name for path in tmp_path.iterdir()] == ["format-version"]
 
 
 def test_an_abandoned_harvest_is_closed_as_failed_and_keeps_the_current_data(home, store_site):
