@@ -15,7 +15,7 @@ from orchestration.defs.run_history import fail_killed_runs
 from warehouse.files import PARTIAL_PREFIX, write_text
 from warehouse.home import Home
 
-# Each run has a file, and each that is kept open takes three of the system's file handles.
+# Each run has a file, and each that is kept open takes four of the system's file handles.
 MAX_IDLE_FILES = 70
 NEW_CONFIG = """\
 # Only this class can read the stored events.

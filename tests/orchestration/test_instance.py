@@ -12,4 +12,4 @@ def test_a_harvest_of_many_sites_does_not_keep_every_runs_file_open(tmp_path):
                 with engine.connect() as connection:
                     connection.exec_driver_sql(statement)
         held = [file.path for file in psutil.Process().open_files() if str(tmp_path) in file.path]
-    assert sum(path.endswith(".db") for path in held) == MAX_IDLE_FILES
+    assert sum(path.endswith(".db") for path in set(held)) == MAX_IDLE_FILES
