@@ -12,7 +12,7 @@ from extractors.corrections import Corrections
 from extractors.selectors import matches
 from extractors.wrappers import Wrapper
 from extractors.wrappers.correcting import dropped_core, idle_field_corrections, named
-from extractors.wrappers.fields import column_name
+from extractors.wrappers.fields import MAX_COLUMNS, column_name
 
 # Below these confidences a template's verdict, or a price, is little more than a guess.
 SURE_TEMPLATE = 0.65
@@ -108,6 +108,11 @@ def _facts(result: SiteResult) -> Iterator[Doubt]:
     informative = max(result.labelled, result.objects["price"].count())
     if informative < NOTABLE_SHARE * result.objects.height and not result.corrections.add:
         yield "no_facts", "most objects have neither a price nor a labelled fact"
+    if sum(field.coverage > 0 for field in result.wrapper.fields) >= MAX_COLUMNS:
+        yield (
+            "many_fields",
+            f"the limit of {MAX_COLUMNS} columns is reached: see pairs for the rest",
+        )
 
 
 def _refusals(result: SiteResult) -> Iterator[Doubt]:

@@ -139,6 +139,8 @@ def extract_records(
             if glance.flaw and on_failure:
                 on_failure(url, glance.flaw)
     for outcome in _apply(runner, wrapper, urls, options):
+        if on_failure and urls is None and outcome.result and outcome.result.flaw:
+            on_failure(outcome.url, outcome.result.flaw)  # there was no survey to tell it
         if on_failure and (failure := _failure(outcome)):
             on_failure(outcome.url, failure)
         if outcome.result and outcome.result.record:

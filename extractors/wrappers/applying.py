@@ -63,6 +63,7 @@ class Applied:
     record: Record | None
     remark: str | None = None
     origins: dict[str, Origin] = field(default_factory=dict)
+    flaw: str | None = None
 
 
 class Applier:
@@ -106,7 +107,7 @@ class Applier:
             return Applied(None, "the wrapper has no rules for this page's domain")
         outline, page, rules, reading, refusal = read
         if refusal:
-            return Applied(None, refusal)
+            return Applied(None, refusal, flaw=document.flaw)
         for name in self._dropped_core:
             reading.core.pop(name, None)
 
@@ -130,7 +131,7 @@ class Applier:
             for name, f in reading.core.items()
         }
         remark = f"only its first {MAX_PAIRS_PER_PAGE} pairs were kept" if reading.is_cut else None
-        return Applied(record, remark, origins)
+        return Applied(record, remark, origins, document.flaw)
 
     def _refusal(self, page: Observation, reading: Reading, rules: Rules) -> str | None:
         if verdict := self._corrections.verdict(page.url):

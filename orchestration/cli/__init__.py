@@ -18,7 +18,7 @@ from orchestration.cli.remove import remove
 from orchestration.cli.report import report
 from orchestration.cli.sql import sql
 from orchestration.cli.status import status
-from orchestration.cli.terminal import use_utf8, warn
+from orchestration.cli.terminal import plain, use_utf8, warn
 from orchestration.cli.ui import ui
 from orchestration.cli.watch import watch
 from orchestration.failures import SettingsError, describe_failure
@@ -35,6 +35,9 @@ class _Commands(click.Group):
         use_utf8()
         try:
             return super().invoke(ctx)
+        except click.ClickException as error:
+            error.message = plain(error.message)  # it may repeat an argument
+            raise
         except (SettingsError, WarehouseError) as error:
             warn(f"Error: {describe_failure(error)}")
             ctx.exit(2)

@@ -50,7 +50,7 @@ def _find(home: Home, name: str) -> str:
     if site := same_name(name, known):
         return site
     listed = f"Its sites are: {', '.join(known)}." if known else "It has no sites."
-    raise click.UsageError(plain(f"{home.root} has no site named {name!r}. {listed}"))
+    raise click.UsageError(f"{home.root} has no site named {name!r}. {listed}")
 
 
 def _delete_partition(home: Home, site: str) -> None:

@@ -32,6 +32,11 @@ NEW_FILE = """\
 #   delay = 1.0                       # seconds between requests
 #   gold = "shop.gold.csv"            # paths are relative to this file
 """
+_TYPING_HINTS = {
+    "\\": "put a path with backslashes in 'single quotes'",
+    "\xa0": "the line has a non-breaking space: type a plain one",
+    **dict.fromkeys("“”„‘’", "the line has curly quotes: type straight ones"),
+}
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\."""
 _ENDLESS_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}){{100}}", re.M)
 
@@ -79,13 +84,20 @@ def _parse(home: Home, text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        number = re.search(r"line (\d+)", str(error))
-        line = _harmless_line(text, int(number[1])) if number else None
-        raise SettingsError(f"{invalid}: {error}{f': {line[:80]}' if line else ''}") from error
+        raise SettingsError(f"{invalid}: {error}{_explain(text, str(error))}") from error
     except RecursionError as error:
         raise SettingsError(f"{invalid}: it is nested too deeply") from error
     except ValueError as error:
         raise SettingsError(f"{invalid}: a number has too many digits") from error
+
+
+def _explain(text: str, complaint: str) -> str:
+    """The line that the complaint names, and the likely cause, which may not show on screen."""
+    lines, place = text.split("\n"), re.search(r"line (\d+)", complaint)
+    number = int(place[1]) if place else len(lines)
+    shown = _harmless_line(text, number)
+    hint = next((hint for mark, hint in _TYPING_HINTS.items() if mark in lines[number - 1]), None)
+    return (f": {shown[:80]}" if shown else "") + (f"; {hint}" if hint else "")
 
 
 def _harmless_line(text: str, number: int) -> str | None:

@@ -7,6 +7,7 @@ from extractors.doubts import SiteResult, find_doubts
 from extractors.wrappers.wrapper import Field, Wrapper
 
 COUNT = 20
+SIZE = Field("size", "Size", "page", "text", None, 1.0, 0.9)
 
 
 def doubts(titles=None, prices=None, chosen=0.99, other=0.99, sure=0.9, **changes):
@@ -30,7 +31,7 @@ def doubts(titles=None, prices=None, chosen=0.99, other=0.99, sure=0.9, **change
         "labelled": COUNT,
         "refused": 0,
         "wrapper": Wrapper(
-            fields=[Field("size", "Size", "page", "text", None, 1.0, 0.9)],
+            fields=[SIZE],
             core=[Field("price", "price", "page", "number", None, 1.0, sure)],
         ),
         "corrections": Corrections(),
@@ -50,6 +51,7 @@ def doubts(titles=None, prices=None, chosen=0.99, other=0.99, sure=0.9, **change
         ({"prices": [5] * COUNT}, "same_price"),
         ({"sure": 0.3}, "weak_price"),
         ({"prices": [None] * COUNT, "labelled": 0}, "no_facts"),
+        ({"wrapper": Wrapper(fields=[SIZE] * 200)}, "many_fields"),
         ({"refused": COUNT}, "refused_pages"),
         ({"corrections": Corrections(drop=["nothing"])}, "idle_correction"),
         ({"corrections": Corrections(drop=["size"], rename={"size": "fit"})}, "idle_correction"),

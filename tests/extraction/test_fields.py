@@ -82,6 +82,7 @@ def test_columns_are_named_and_typed():
 
     pages = pages_of(source)
     wrapper = learn(pages)
+    assert wrapper.fields[-1].label == '"; drop table'
     assert [(f.field, f.type, f.unit) for f in wrapper.fields] == [
         ("weight_net", "number", "kg"),
         ("listed", "date", None),

@@ -28,6 +28,13 @@ def home(tmp_path):
         (SHOP + 'clusterer = "x"', "sites.shop.clusterer: should be one of auto, mdl"),
         (SHOP + "delay = 0,5", "not valid TOML: .* line 3.*: delay = 0,5"),
         (SHOP + 'gold = "data\\new.csv"', "sites.shop.gold: .* in 'single quotes'"),
+        (SHOP + 'gold = "C:\\Users\\a.csv"', "line 3.* in 'single quotes'"),
+        (SHOP + "gold = “a.csv”", "line 3.* curly quotes"),
+        (SHOP + "delay =\xa01", "line 3.* non-breaking space"),
+        pytest.param(SHOP + "delay = " + "9" * 5000, "too many digits", id="digits"),
+        pytest.param(SHOP + "include = " + "[" * 5000, "nested too deeply", id="lists"),
+        pytest.param(SHOP + "include." * 5000 + "a = 1", "nested too deeply", id="keys"),
+        pytest.param(SHOP + f'follow = "{"a " * 5000}"', "too many parts", id="selector"),
         (SHOP + 'gold_scraper.is_object = "//["', "sites.shop.gold_scraper: .* not valid XPath"),
         (
             SHOP + "gold_scraper = {is_object = '/', pairs = [{}]}",

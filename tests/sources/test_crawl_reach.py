@@ -152,6 +152,15 @@ def test_a_sitemap_that_expands_too_far_is_recorded_and_passed_over(serve, read,
     assert paths(fetches) == {"/", "/item/0"}
 
 
+def test_a_sitemap_with_too_many_urls_gives_its_first_and_says_so(serve, read, monkeypatch):
+    monkeypatch.setattr(sitemaps, "MAX_SITEMAP_URLS", 2)
+    listed = "<urlset>" + "".join(f"<loc>/item/{n}</loc>" for n in range(3))
+    site = serve(items(3) | {"/": html("Home"), "/sitemap.xml": listed})
+    fetches, _ = read(f"{site.url}/")
+    assert fetches[f"{site.url}/sitemap.xml"].error == "only its first 2 URLs were read"
+    assert paths(fetches) == {"/", "/item/0", "/item/1"}
+
+
 @given(st.binary(), st.booleans())
 def test_any_bytes_read_as_some_sitemap(body, is_gzip):
     _, urls = parse_sitemap(b"\x1f\x8b" * is_gzip + body)

@@ -76,6 +76,24 @@ def test_an_httrack_mirror_gets_its_urls_back_without_httracks_own_pages(tmp_pat
     assert {url: links_of(fetch) for url, fetch in fetches.items()} == {home: [item], item: [home]}
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_saved_pages_read_the_same_in_any_encoding_and_folder(tmp_path, read, encoding):
+    (folder := tmp_path / "My pages (2)").mkdir()
+    for name, address, target in (("Café 1", "café", "Tent 2"), ("Tent 2", "tent", "Café 1")):
+        note = f"<!-- saved from url=(0022)https://shop.test/{address} -->\r\n"
+        (folder / f"{name}.html").write_bytes((note + page(f"{target}.html")).encode(encoding))
+    assert {url: links_of(fetch) for url, fetch in read(folder)[0].items()} == {
+        "https://shop.test/café": ["https://shop.test/tent"],
+        "https://shop.test/tent": ["https://shop.test/caf%C3%A9"],
+    }
+
+
+def test_a_character_reference_of_thousands_of_digits_stops_nothing(tmp_path, read):
+    reference = f"&#{'9' * 5000};"
+    save(tmp_path, {"a.html": page(reference, head=canonical(reference))})
+    assert [bool(fetch.page) for fetch in read(tmp_path)[0].values()] == [True]
+
+
 def test_pages_saved_by_browsers_get_their_urls_back(tmp_path, read):
     files = {
         "Dome tent.html": "<!-- saved from url=(0019)https://shop.test/1 -->" + page(),

@@ -104,6 +104,17 @@ def test_urls_keep_their_spelling(read_archive):
     assert list(fetches) == [*paths, "/wget"]
 
 
+@pytest.mark.parametrize("url", ["https://shop.test:x/", "https://shop.test[", "https://"])
+def test_a_record_with_no_valid_url_is_reported_and_gives_no_page(read_archive, url):
+    bad, good = read_archive(record(url, http()), RECORDS[0])[0].values()
+    assert (bad.page, bad.error, good.page.body) == (None, "not a valid address", HTML)
+
+
+def test_a_date_outside_the_calendar_loses_no_page(read_archive):
+    early = RECORDS[0].replace(b"2024-05-01T12:00:00Z", b"0001-01-01T00:00:00+02:00")
+    assert read_archive(early)[0]["/0"].page.body == HTML
+
+
 def test_a_revisit_gets_the_body_that_it_repeats(read_archive):
     fetches, _ = read_archive(
         record("/first", http(), extra="WARC-Payload-Digest: sha1:A\r\n"),

@@ -75,6 +75,7 @@ def test_decimal_sign_comes_from_the_numbers_that_tell(numbers, sign):
         ("$", "a.com.au", "en", "AUD"),
         ("kr", "a.com", "nb", "NOK"),
         ("kr", "a.com", None, None),
+        ("kr", "a.com", "da_DK.UTF-8", "DKK"),
         ("€", "a.co.uk", "en", "EUR"),
     ],
 )
@@ -113,6 +114,7 @@ def test_doubtful_date_is_unknown(text):
         (["03/04/2024"], "en-US", False),
         (["03/04/2024"], "fr", True),
         (["03/04/2024"], "en", None),
+        (["03/04/2024"], "zh_Hant .5M", False),
         (["04/25/2024", "25/04/2024"], "fr", None),
     ],
 )

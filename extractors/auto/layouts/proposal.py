@@ -19,7 +19,8 @@ COLONS = ":：︰"
 HAS_WORD = re.compile(r"[^\W_]")
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 _LABEL_NAMES = re.compile(r"label|lbl|title|name|key|term|head|caption|bold")
-_LEADING_MARKS = re.compile(r"^[^\w(\[#%$€£]+")
+# A sign that touches what follows, as in `<5 kg`, is no bullet.
+_LEADING_MARKS = re.compile(r'^(?:(?!["“<=≤≥{]\S|\.\./)[^\w(\[#%$€£])+')
 _HELP_MARKS = ("?", "(?)", "[?]", "ⓘ")
 _LEADER = re.compile(r"^[.…]{3,} ?(?=[^.…])")
 _DASH = re.compile(r"^[-–—] ")

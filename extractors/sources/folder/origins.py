@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from extractors.document.decoding import unescape
+from extractors.document.decoding import decode, unescape
 from extractors.document.links import url_key
 from extractors.sources.addresses import HOST_NAME, web_url
 
@@ -55,7 +55,7 @@ def _claims(path: Path) -> tuple[str | None, str | None]:
     """The URL in the saver's note, and the page's own canonical URL."""
     try:
         with path.open("rb") as file:
-            head = file.read(HEAD_BYTES).replace(b"\0", b"").decode("utf-8", "replace")
+            head = decode(file.read(HEAD_BYTES)).text.replace("\0", "")
     except OSError:
         return None, None  # reading the page reports it
     tag = _CANONICAL_TAG.search(head)

@@ -7,10 +7,11 @@ import os
 import re
 from collections.abc import Generator, Sequence
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from extractors.document.decoding import unescape
+from extractors.document.decoding import decode, unescape
 from extractors.document.links import resolve, url_key
 from extractors.document.parsing import MAX_PAGE_BYTES
 from extractors.page import Fetch, Page
@@ -46,9 +47,15 @@ def _restore_links(body: bytes, path: Path, root: Path, urls_by_file: dict[str, 
     """Savers point links at their own file names, which mean nothing beside the original URL."""
     own_url, folder = urls_by_file[str(path)], path.parent
     top = host_folder(root, path) or root
+    if b"\0" in body[:64] and (wide := decode(body)).encoding.startswith(("utf-16", "utf-32")):
+        body = wide.text.encode("utf-8-sig")  # the mark overrules the page's own declaration
+
+    @cache
+    def encoding() -> str:
+        return decode(body).encoding
 
     def restored(link: re.Match[bytes]) -> bytes:
-        href = unescape(link[2].decode("utf-8", "replace"))
+        href = unescape(link[2].decode("ascii" if link[2].isascii() else encoding(), "replace"))
         start = top if href.startswith("/") else folder
         # HTTrack keeps the query after a name that already stands for it.
         for name in (href, href.partition("?")[0]):
