@@ -204,10 +204,16 @@ def edit_values(scene: Scene) -> Site:
 
     def change(document: Document) -> None:
         pairs = list(scene.site.gold[document.url].get("pairs", {}).items())
-        for element, part, text in _texts(document) if len(pairs) > 1 else ():
+        if len(pairs) < 2:
+            return
+        texts = list(_texts(document))
+        row = set(map(squash, (pairs[-1][0], *pairs[-1][1])))
+        # A value in several elements would outlive its label.
+        emptied = row if row <= {squash(text) for _, _, text in texts} else set()
+        for element, part, text in texts:
             if squash(text) == squash(pairs[0][1][0]):
                 setattr(element, part, f"{text} II")
-            elif squash(text) in map(squash, (pairs[-1][0], *pairs[-1][1])):
+            elif squash(text) in emptied:
                 setattr(element, part, "")
 
     return scene.only(rewrite(scene.site, change), scene.some_objects(0.5))

@@ -53,10 +53,15 @@ def absence(old: Look, new: Look) -> Absence | None:
     shown = sum(still_shown(old, new, value.printed) for value in firm)
     if shown > 1 and 2 * shown >= len(firm):
         return None
-    if new.is_object and new.has_signs and new.has_landmarks:
+    is_in_design = new.is_object and new.has_signs and new.has_landmarks
+    # A stray value may be left round a notice, but another object brings values of its own.
+    others = (value for key, value in new.firm_values.items() if key != TITLE)
+    if is_in_design and any(value.printed not in old.text for value in others):
         return None
     if said := notice(old, new):
         return said
+    if is_in_design and len(new.firm_values) >= min(2, len(firm)):
+        return None
     title = old.gist(TITLE)
     if title and (title in new.text or title == new.gist(TITLE)):
         return None

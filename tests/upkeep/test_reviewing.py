@@ -2,7 +2,7 @@ import pytest
 
 from extractors.upkeep.findings import Earlier
 from extractors.upkeep.reviewing import probe, review
-from tests.extraction.sites import each, html, table
+from tests.extraction.sites import each, facts, html, table
 from tests.upkeep.shops import (
     COUNT,
     HOST,
@@ -121,6 +121,24 @@ def test_a_wall_blocks_the_site_or_its_own_pages(earlier, cause):
 
 def test_an_unknown_notice_on_every_page_is_an_outage(earlier):
     assert verdicts(earlier, shop(lambda n: notice("Suljettu inventaarion ajan")))[0] == "blocked"
+
+
+@pytest.mark.parametrize(
+    ("heading", "count", "verdict"),
+    [
+        ("<h1>No longer sold</h1>", 3, "fits"),
+        ("<p>Suljettu inventaarion ajan</p>", COUNT, "blocked"),
+    ],
+)
+def test_one_value_left_round_a_notice_is_no_redesign(earlier, heading, count, verdict):
+    def husk(n):
+        kept = [pair for pair in facts(n) if pair[0] == "Colour"]
+        page = html(n, table(kept), name="").replace("<h1></h1>", heading)
+        return page.replace(f"${n + 1}9.50", "")
+
+    reviewed, probed = verdicts(earlier, shop(on_some(husk, count)))
+    assert reviewed == verdict
+    assert probed != "redesigned"
 
 
 def test_a_walled_home_page_is_named_and_alone_it_blocks(earlier):
