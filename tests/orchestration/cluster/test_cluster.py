@@ -131,8 +131,12 @@ def test_sites_run_at_once_and_give_the_local_result(
     with open_instance(home, []) as instance:
         runs = Counter((run.job_name, run.is_success) for run in instance.get_runs())
         assert runs == {("store_site", True): 5, ("store_site", False): 1, ("publish", True): 1}
-        probe = build_definitions(home).resolve_job_def("probe")
-        probe.execute_in_process(instance=instance, partition_key="a")
+        definitions = build_definitions(home)
+        for job, site in [("probe", "a"), ("harvest", "one")]:  # as the daemon runs them
+            run = definitions.resolve_job_def(job).execute_in_process
+            assert run(instance=instance, partition_key=site).success
+    assert len(started(cluster, "extract_objects")) == 6
+    assert result_of(SiteStore(home, "one"))["pairs"] == expected["pairs"]
     assert last_probe(SiteStore(home, "a")).verdict == "fits"
     assert len(started(cluster, "probe")) == 1
 
