@@ -26,7 +26,7 @@ from extractors.upkeep.findings import Earlier, Fit, Verdict
 from extractors.upkeep.reviewing import probe, review
 from extractors.upkeep.succession import carry_over
 from extractors.wrappers import Wrapper
-from extractors.wrappers.applying import Applier, PageReading, Record
+from extractors.wrappers.applying import Applier, Record
 
 OBJECTS, OTHERS, NEW_OBJECTS, PROBED = 40, 20, 15, 20
 # A redesign that alters fewer of the object pages has missed the site, and is not counted.
@@ -159,9 +159,9 @@ def _table(records: Sequence[Record], site: Site) -> Table:
 def _remembering_readings() -> Iterator[None]:
     """One wrapper reads one page for the review, the probe and the scores. Once is enough."""
     read = Applier.read
-    readings: dict[tuple[int, str, int], tuple[Wrapper, PageReading | None]] = {}
+    readings: dict[tuple[int, str, int], tuple[Wrapper, object]] = {}
 
-    def remembered(applier: Applier, document: Document) -> PageReading | None:
+    def remembered(applier: Applier, document: Document) -> object:
         key = id(applier.wrapper), document.url, hash(etree.tostring(document.root))
         # Holding the wrapper keeps its id from being used again.
         is_known = key in readings

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import threading
 import time
@@ -71,7 +72,7 @@ class PageRunner:
             from loky import get_reusable_executor
 
             submit = get_reusable_executor(
-                workers, timeout=20, initializer=end_with_parent, initargs=(os.getpid(),)
+                workers, timeout=20, initializer=prepare_worker, initargs=(os.getpid(),)
             ).submit
         # Only a few batches are ahead of the reader, so memory does not grow with the site.
         pending: deque[Pending] = deque()
@@ -83,8 +84,9 @@ class PageRunner:
             yield pending.popleft().result()
 
 
-def end_with_parent(parent: int) -> None:
-    """For a worker, which would otherwise outlive a `kill -9` of the process that it serves."""
+def prepare_worker(parent: int) -> None:
+    """A worker would otherwise outlive a `kill -9` of the process that it serves."""
+    collect_rarely()
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -92,6 +94,11 @@ def end_with_parent(parent: int) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def collect_rarely() -> None:
+    """By default the collector keeps revisiting a page's nodes, and a sample's lasting objects."""
+    gc.set_threshold(50_000, 20, 100)
 
 
 def _core_count() -> int:

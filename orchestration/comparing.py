@@ -18,7 +18,7 @@ from extractors.experiment.matrix import run_matrix
 from extractors.experiment.plan import TRAINING_PAGES, Plan
 from extractors.experiment.split import Split, split_gold
 from extractors.experiment.training import rows_to_lend
-from extractors.parallel import end_with_parent
+from extractors.parallel import prepare_worker
 from orchestration.failures import describe_failure
 from orchestration.progress import Progress
 from orchestration.stored_pages import StoredPages
@@ -93,7 +93,7 @@ def _processes(count: int) -> Iterator[Executor]:
 
 
 def _prepare_worker(parent: int) -> None:
-    end_with_parent(parent)
+    prepare_worker(parent)
     # The test pages' outlines live long, and the collector would keep revisiting them.
     gc.set_threshold(100_000, 20, 100)
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from extractors.auto.zones import ASIDE, OWN
 from extractors.document.links import resolve, url_key
-from extractors.document.outline import HEADING, Node, Outline, style_names
+from extractors.document.outline import Node, Outline, style_names
+from extractors.document.places import HEADING
 from extractors.values.money import find_money
 
 MAX_LONE_CARD_RUNS = 16

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from extractors.auto import prices, titles
@@ -44,7 +44,7 @@ def learn_rules(
         shared_images=_shared([p.embedded.text("image") for p in pages]),
         contacts=_own_contacts(pages),
         pairs=learn_pair_rules([p.proposals for p in pages], [p.proposals for p in others]),
-        landmarks=[_landmarks(template, others) for template in templates],
+        landmarks=[landmarks_of(template, others) for template in templates],
         names=sorted(names),
     )
     rules.conventions = _conventions(domain, pages, others, rules)
@@ -123,10 +123,13 @@ def _sign_of_whole_prices(shown: Sequence[tuple[Observation, prices.Amount]]) ->
     return {".": ",", ",": "."}.get(_commonest(s for s in separators if s in (".", ",")) or "")
 
 
-def _landmarks(pages: Sequence[Observation], others: Sequence[Observation]) -> list[str]:
-    own = Counter(path for page in pages for path in page.paths)
-    foreign = Counter(path for page in others for path in page.paths)
+def landmarks_of(
+    pages: Sequence[Observation], others: Sequence[Observation], among: Container[str] | None = None
+) -> list[str]:
+    own = Counter(path for page in pages for path in set(page.paths))
+    foreign = Counter(path for page in others for path in set(page.paths))
     steady = [path for path, count in own.items() if count >= 0.9 * len(pages)]
+    steady = [path for path in steady if among is None or path in among]
     telling = sorted(path for path in steady if foreign[path] <= 0.1 * len(others))
     return telling[:: len(telling) // MAX_LANDMARKS + 1]
 

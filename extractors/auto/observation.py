@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from extractors.auto import titles
 from extractors.auto.asides import mark_asides
@@ -15,7 +16,8 @@ from extractors.auto.unlabelled import PROSE_CHARS, Unlabelled, find_unlabelled
 from extractors.auto.voting import Candidate, best
 from extractors.auto.zones import CARD, OWN, Card, find_zones
 from extractors.document.links import base_url, resolve
-from extractors.document.outline import CONTROL, LINK, Outline
+from extractors.document.outline import Outline
+from extractors.document.places import CONTROL, LINK
 from extractors.document.text import main_headings, tidy
 from extractors.values import words
 from extractors.values.stock import read_stock
@@ -26,7 +28,10 @@ OFFER_REACH = 120
 
 @dataclass(slots=True)
 class Observation:
-    """`card_chars` and `prose_chars` are parts of `chars`, the text outside menus and footers."""
+    """`paths`, `zones` and `sizes` have an entry for each run.
+
+    `offer_at` is where the page has a button to buy or apply, or a quantity field, of its own.
+    """
 
     url: str
     canonical_url: str | None
@@ -42,11 +47,30 @@ class Observation:
     cards: list[Card]
     printed_code: Claim | None
     code_in_url: Claim | None
-    is_offered: bool
-    paths: set[str]
-    chars: int
-    card_chars: int
-    prose_chars: int
+    offer_at: int | None
+    paths: list[str]
+    zones: bytearray
+    sizes: list[int]
+
+    @property
+    def is_offered(self) -> bool:
+        return self.offer_at is not None
+
+    @property
+    def chars(self) -> int:
+        """Of the text outside menus and footers."""
+        return sum(size for zone, size in self._sized_zones() if zone in (OWN, CARD))
+
+    @property
+    def card_chars(self) -> int:
+        return sum(size for zone, size in self._sized_zones() if zone == CARD)
+
+    @property
+    def prose_chars(self) -> int:
+        return sum(size for zone, size in self._sized_zones() if zone == OWN and size > PROSE_CHARS)
+
+    def _sized_zones(self) -> Iterator[tuple[int, int]]:
+        return zip(self.zones, self.sizes, strict=True)
 
 
 def observe(outline: Outline, known_slots: Container[str] = ()) -> Observation:
@@ -60,7 +84,6 @@ def observe(outline: Outline, known_slots: Container[str] = ()) -> Observation:
     title_at = title.start if title else -1
     zones, cards = find_zones(outline, title_at)
     mark_asides(outline, zones, title_at)
-    sizes = [(zone, len(run.text)) for zone, run in zip(zones, outline.runs, strict=True)]
     return Observation(
         url=document.url,
         canonical_url=_canonical_url(outline),
@@ -76,11 +99,10 @@ def observe(outline: Outline, known_slots: Container[str] = ()) -> Observation:
         cards=cards,
         printed_code=printed_code(outline, zones, title_at),
         code_in_url=code_in_url(outline),
-        is_offered=_is_offered(outline, zones, title_at),
-        paths={run.node.path for run in outline.runs},
-        chars=sum(size for zone, size in sizes if zone in (OWN, CARD)),
-        card_chars=sum(size for zone, size in sizes if zone == CARD),
-        prose_chars=sum(size for zone, size in sizes if zone == OWN and size > PROSE_CHARS),
+        offer_at=_offer_at(outline, zones, title_at),
+        paths=[run.node.path for run in outline.runs],
+        zones=zones,
+        sizes=[len(run.text) for run in outline.runs],
     )
 
 
@@ -113,19 +135,21 @@ def _stock_notices(outline: Outline, zones: bytearray, title_at: int) -> list[Ca
     return notices
 
 
-def _is_offered(outline: Outline, zones: bytearray, title_at: int) -> bool:
-    """Whether the page has a button to buy or apply, or a quantity field, of its own."""
+def _offer_at(outline: Outline, zones: bytearray, title_at: int) -> int | None:
     near = range(max(0, title_at), min(len(zones), title_at + OFFER_REACH))
     for run in outline.runs[near.start :]:
         if run.node.looks & (LINK | CONTROL) and zones[run.start] == OWN and len(run.text) <= 30:
-            if words.TAKE_OFFER.search(run.text.lower()):
-                return True
+            if _takes_offer(run.text):
+                return run.start
     for field in outline.fields:
         if field.start in near and zones[field.start - 1] == OWN:
             get = field.element.get
             is_quantity = get("value") == "1" and get("type", "text") in ("text", "number")
-            if is_quantity or words.TAKE_OFFER.search(
-                f"{get('value', '')} {get('alt', '')}".lower()
-            ):
-                return True
-    return False
+            if is_quantity or _takes_offer(f"{get('value', '')} {get('alt', '')}"):
+                return field.start
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _takes_offer(text: str) -> bool:
+    return words.TAKE_OFFER.search(text.lower()) is not None

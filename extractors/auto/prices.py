@@ -14,7 +14,8 @@ from itertools import pairwise
 from extractors.auto.embedded import Embedded, machine_amount
 from extractors.auto.voting import Candidate
 from extractors.auto.zones import ASIDE, CARD
-from extractors.document.outline import BOLD, CONTROL, LINK, STRUCK, Node, Outline, Run, style_names
+from extractors.document.outline import Node, Outline, Run, style_names
+from extractors.document.places import BOLD, CONTROL, LINK, STRUCK
 from extractors.values import words
 from extractors.values.money import Money, find_money
 
@@ -65,7 +66,7 @@ def price_candidates(
         text, offsets, is_verbatim = _line_text(runs)
         if len(text) > MAX_LINE_CHARS:
             continue
-        found = list(find_money(text)) or list(find_money(text, len(text) <= 40))
+        found = _amounts_in(text)
         for index, money in enumerate(found):
             covered = [r for r, at in zip(runs, offsets, strict=True) if at < money.end]
             covered = covered[sum(at <= money.start for at in offsets) - 1 :]
@@ -79,14 +80,13 @@ def price_candidates(
                 before = _label_above(outline, runs[0]) or _label_below(outline, runs)
             if index and _RANGE.fullmatch(before):
                 continue  # a range gives its lower end
-            amount = _amount(covered, money, before[-40:].lower(), after, is_verbatim)
             value = money.amount(None)
             is_claimed = value in claimed
-            is_alone = len(covered) == 1 and covered[0].text == money.digits
-            trail = "" if is_alone and _price_style(covered[0].node)[0] else after
-            if not value or (
-                money.sign is None and not _may_be_bare(amount, trail, is_claimed, known)
-            ):
+            if not value or (money.sign is None and _runs_on(covered, money, after, is_claimed)):
+                continue
+            amount = _amount(covered, money, before[-40:].lower(), after, is_verbatim)
+            # A number with no currency needs the markup, a label or a style to call it a price.
+            if not (money.sign or is_claimed or amount.score >= 2.5 or amount.slot in known):
                 continue
             amount.is_claimed = is_claimed
             amount.score += CLAIMED * is_claimed + _place_score(outline, zones, title_at, amount)
@@ -94,6 +94,11 @@ def price_candidates(
             amounts.append(amount)
     _compare_within_page(amounts, title_at)
     return amounts
+
+
+@lru_cache(maxsize=4096)
+def _amounts_in(line: str) -> list[Money]:
+    return list(find_money(line)) or (list(find_money(line, True)) if len(line) <= 40 else [])
 
 
 def regular_price(amounts: list[Amount], price: Amount, decimal_sign: str | None) -> Amount | None:
@@ -119,25 +124,21 @@ def _is_label(between: str) -> bool:
 
 def _lines_with_digits(outline: Outline) -> Iterator[list[Run]]:
     """Lines, except that a sign or cents in a block of their own stay with the amount."""
-    line: list[Run] = []
-    for run in outline.runs:
-        if line:
-            last = line[-1]
-            is_fragment = _is_sign(last.text) and len(line) == 1
-            is_fragment |= last.text[-1] in "0123456789,." and _is_tail(run, last)
-            if (run.line != last.line and not is_fragment) or (
-                run.node.hidden_by is not last.node.hidden_by
-            ):
-                if any(_DIGIT.search(run.text) for run in line):
-                    yield line
-                line = []
-        line.append(run)
-    if any(_DIGIT.search(run.text) for run in line):
-        yield line
-
-
-def _is_sign(text: str) -> bool:
-    return len(text) <= 3 and _reads_as_sign(text)
+    runs, start, has_digit = outline.runs, 0, False
+    for last, run in pairwise(runs):
+        has_digit = has_digit or _DIGIT.search(last.text) is not None
+        if run.node.hidden_by is last.node.hidden_by:
+            if run.line == last.line:
+                continue
+            if len(last.text) <= 3 and last.start == start and _reads_as_sign(last.text):
+                continue
+            if len(run.text) <= 3 and last.text[-1] in "0123456789,." and _is_tail(run, last):
+                continue
+        if has_digit:
+            yield runs[start : run.start]
+        start, has_digit = run.start, False
+    if has_digit or (runs and _DIGIT.search(runs[-1].text)):
+        yield runs[start:]
 
 
 @lru_cache(maxsize=1024)
@@ -146,13 +147,15 @@ def _reads_as_sign(text: str) -> bool:
 
 
 def _is_tail(run: Run, last: Run) -> bool:
-    if len(run.text) > 3 or not (_CENTS.fullmatch(run.text) or _is_sign(run.text)):
+    if not (_CENTS.fullmatch(run.text) or _reads_as_sign(run.text)):
         return False
     return _common_node([last, run]).end - last.start <= 4 and _price_style(run.node)[0]
 
 
 def _line_text(runs: list[Run]) -> tuple[str, list[int], bool]:
     """The line, where each run starts in it, and whether it is as printed."""
+    if len(runs) == 1:
+        return runs[0].text, [0], True
     text, offsets, is_verbatim = "", [], True
     for run in runs:
         piece = run.text if run.is_glued or not text else f" {run.text}"
@@ -197,7 +200,7 @@ def _label_below(outline: Outline, line: list[Run]) -> str:
 
 
 def _common_node(runs: list[Run]) -> Node:
-    return next(node for node in runs[0].node.lineage() if node.holds(runs[-1].start))
+    return runs[0].node.around(runs[-1].start)
 
 
 def _amount(runs: list[Run], money: Money, before: str, after: str, is_verbatim: bool) -> Amount:
@@ -205,12 +208,8 @@ def _amount(runs: list[Run], money: Money, before: str, after: str, is_verbatim:
     digits = next((run.node for run in runs if _DIGIT.search(run.text)), node)
     is_priced, is_current, is_former, is_other = _price_style(digits)
     is_struck = bool(digits.looks & STRUCK)
-    says_former = bool(words.FORMER_PRICE.search(before))
-    says_current = len(before) <= 20 and bool(words.CURRENT_PRICE.search(before))
-    says_price = says_current or bool(words.PRICE.search(before))
+    says_price, says_current, says_former, says_other, says_suggested = _read_lead_in(before)
     is_current |= says_current
-    says_other = bool(words.OTHER_AMOUNT.search(words.CURRENT_PRICE.sub("", before)))
-    says_other |= before.endswith(("-", "+", "−")) or bool(words.STATISTIC.search(before))
     unit = words.PER_UNIT.match(after)
     is_set_apart = (not after.strip() or bool(unit)) and not before
     score = (
@@ -225,7 +224,7 @@ def _amount(runs: list[Run], money: Money, before: str, after: str, is_verbatim:
         - 5.0 * is_struck
         - 1.5 * is_other
         - 3.0 * says_other
-        - 1.0 * bool(words.OTHER_AMOUNT.search(after[:12].lower()))
+        - 1.0 * _is_other_amount(after[:12].lower())
         - 1.0 * bool(unit)
         - 2.0 * bool(digits.looks & CONTROL)
         - 1.0 * bool(digits.looks & LINK)
@@ -239,26 +238,47 @@ def _amount(runs: list[Run], money: Money, before: str, after: str, is_verbatim:
         end=runs[-1].end,
         money=money,
         unit=unit[0].strip() if unit else None,
-        is_former=is_struck
-        or says_former
-        or is_former
-        or bool(words.SUGGESTED_PRICE.search(before)),
+        is_former=is_struck or says_former or is_former or says_suggested,
         is_current=is_current,
         lead_in=before.strip(": "),
         is_verbatim=is_verbatim,
         is_before_tax=not words.WITH_TAX.search(after[:8].lower())
         and any(
-            words.BEFORE_TAX.search(text)
-            for text in (before, after[:16].lower(), *map(style_names, digits.lineage(2)))
+            map(_is_before_tax, (before, after[:16].lower(), *map(style_names, digits.lineage(2))))
         ),
     )
 
 
-def _may_be_bare(amount: Amount, after: str, is_claimed: bool, known: Container[str]) -> bool:
-    """A number with no currency needs the markup, a label or a style to call it a price."""
-    if after.strip() and not amount.unit and not (is_claimed and len(after) < 8):
+@lru_cache(maxsize=4096)
+def _read_lead_in(before: str) -> tuple[bool, bool, bool, bool, bool]:
+    """Whether the words say price, current price, former price, other amount and list price."""
+    says_current = len(before) <= 20 and bool(words.CURRENT_PRICE.search(before))
+    says_other = bool(words.OTHER_AMOUNT.search(words.CURRENT_PRICE.sub("", before)))
+    return (
+        says_current or bool(words.PRICE.search(before)),
+        says_current,
+        bool(words.FORMER_PRICE.search(before)),
+        says_other or before.endswith(("-", "+", "−")) or bool(words.STATISTIC.search(before)),
+        bool(words.SUGGESTED_PRICE.search(before)),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _is_other_amount(after: str) -> bool:
+    return words.OTHER_AMOUNT.search(after) is not None
+
+
+@lru_cache(maxsize=4096)
+def _is_before_tax(text: str) -> bool:
+    return words.BEFORE_TAX.search(text) is not None
+
+
+def _runs_on(runs: list[Run], money: Money, after: str, is_claimed: bool) -> bool:
+    """Whether a number with no currency is followed by words that make it something else."""
+    if not after.strip() or words.PER_UNIT.match(after) or (is_claimed and len(after) < 8):
         return False
-    return is_claimed or amount.score >= 2.5 or amount.slot in known
+    is_alone = len(runs) == 1 and runs[0].text == money.digits
+    return not (is_alone and _price_style(runs[0].node)[0])
 
 
 def _price_style(node: Node) -> tuple[bool, bool, bool, bool]:

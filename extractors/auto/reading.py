@@ -50,11 +50,15 @@ class Fact(Found):
 
 @dataclass(slots=True)
 class Reading:
-    """`core` holds the fixed columns. `loose` are the texts that nothing explains."""
+    """`core` holds the fixed columns. `loose` are the texts that nothing explains.
+
+    `spans` are the runs, from and to, that the title, price, pairs and description were read from.
+    """
 
     core: dict[str, Found] = field(default_factory=dict)
     facts: list[Fact] = field(default_factory=list)
     loose: list[Text] = field(default_factory=list)
+    spans: list[tuple[int, int]] = field(default_factory=list)
     is_cut: bool = False
 
     def value(self, name: str) -> str | None:
@@ -71,6 +75,7 @@ def read_object(page: Observation, rules: Rules) -> Reading:
             )
     title = _read_title(page, rules, reading)
     if title and title.end - title.start > 1:
+        reading.spans.append((title.start, title.end))
         title = None  # its parts, such as a name and a format, are fields too
     price = _read_price(page, rules, reading)
     _read_codes(page, rules, reading)
@@ -201,6 +206,7 @@ def _read_unlabelled(
         reading.facts.append(Fact(value, place, confidence, name, "inferred"))
 
     unlabelled = page.unlabelled
+    reading.spans += [(part.start, part.end) for part in explained]
     taken = {at for part in explained for at in range(part.start, part.end)}
     # The cells of a table that lists other things are no fields of this one.
     grids = {(p.start, p.end) for p in page.proposals if p.rows > 1 and p.company > 3}
@@ -212,6 +218,7 @@ def _read_unlabelled(
             description.start,
             _sureness(description, rules.description),
         )
+        reading.spans.append((description.start, description.end))
         if description.is_mostly_prose:
             taken.update(range(description.start, description.end))
     elif claim := page.embedded.claims.get("description"):

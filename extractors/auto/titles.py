@@ -9,8 +9,9 @@ from urllib.parse import urlsplit
 from extractors.auto.embedded import Embedded
 from extractors.auto.voting import Candidate
 from extractors.document.links import resolve, url_key
-from extractors.document.outline import BOLD, CONTROL, HEADINGS, LINK, Node, Outline, join_runs
+from extractors.document.outline import Node, Outline, join_runs
 from extractors.document.outline import style_names as names_of
+from extractors.document.places import BOLD, CONTROL, HEADINGS, LINK
 from extractors.document.text import squash
 
 FLOOR = 1.5

@@ -13,7 +13,8 @@ from extractors.auto.layouts.proposal import HAS_WORD
 from extractors.auto.voting import Candidate
 from extractors.auto.zones import CARD, OWN
 from extractors.document.links import base_url, resolve
-from extractors.document.outline import CONTROL, Node, Outline, join_runs, style_names, xpath_of
+from extractors.document.outline import Node, Outline, join_runs, style_names, xpath_of
+from extractors.document.places import CONTROL
 from extractors.document.text import BLOCKS, squash
 
 PROSE_CHARS = 100

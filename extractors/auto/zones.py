@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from extractors.document.links import base_url, resolve, url_key
-from extractors.document.outline import HEADING, Node, Outline
+from extractors.document.outline import Node, Outline
+from extractors.document.places import HEADING
 
 OWN, CARD, ASIDE = 0, 1, 2
 MAX_CARD_RUNS = 80

@@ -45,8 +45,12 @@ def limit_tags(source: bytes) -> tuple[bytes, str | None]:
     return allowed[0], f"cut at the limit of {MAX_TAGS:,} tags"
 
 
+def needs_scan(source: bytes) -> bool:
+    return len(source) > _ALWAYS_SCANNED_BYTES or _may_have_crowded_tag(source)
+
+
 def limit_attributes(source: bytes) -> tuple[bytes, str | None]:
-    if len(source) <= _ALWAYS_SCANNED_BYTES and not _may_have_crowded_tag(source):
+    if not needs_scan(source):
         return source, None
     kept: list[bytes] = []
     flaw, count, kept_until, at = None, 0, 0, 0

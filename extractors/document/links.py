@@ -11,6 +11,10 @@ from extractors.document.parsing import Document
 
 _REFRESH_TARGET = re.compile(r"""[\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.I)
 _ROOTED = re.compile(r"/|https?://\w")
+_ORIGIN = re.compile(r"https?://[a-zA-Z0-9.-]+(?::\d{1,4})?(?=/)", re.ASCII)
+_PLAIN_LINK = re.compile(
+    rf"({_ORIGIN.pattern})?(?:/(?![/.])[\w%+,.=~-]*+)++(?:\?[\w%&+,./=~-]++)?", re.ASCII
+)
 _VISIT_ID_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?]*", re.I)
 _TRACKING_PARAMETER = re.compile(
     r"(?:utm_\w+|mc_[ce]id|_ga|_gl|(?:g|d|fb|ms|y|tt)clid|msclkid|srsltid|[gw]braid"
@@ -31,6 +35,12 @@ def resolve(base: str, href: str) -> str | None:
 
     Links lead to http and https. Only a saved page may link to another file.
     """
+    # Most links need nothing of `urljoin`, which is slow.
+    if plain := _PLAIN_LINK.fullmatch(href):
+        if plain[1]:
+            return href
+        if origin := _ORIGIN.match(base):
+            return origin[0] + href
     try:
         url = urljoin(base, href.strip().partition("#")[0])
         parts = urlsplit(url)

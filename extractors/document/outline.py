@@ -4,62 +4,45 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterable
-from functools import lru_cache
 
 from lxml import etree
 
 from extractors.document.parsing import Document, Element
-from extractors.document.text import BLOCKS, NOT_TEXT, is_hidden, tidy
-
-# How text looks. A node inherits these from its ancestors.
-LINK, BOLD, HEADING, STRUCK, CONTROL, SMALL = (1 << bit for bit in range(6))
-_HIDDEN = 1 << 6
-
-HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
-_TAG_LOOKS = {
-    **dict.fromkeys(HEADINGS, HEADING | BOLD),
-    **dict.fromkeys(("b", "strong", "th", "dt"), BOLD),
-    **dict.fromkeys(("del", "s", "strike"), STRUCK),
-    **dict.fromkeys(("button", "select"), CONTROL),
-    **dict.fromkeys(("sup", "sub", "small"), SMALL),
-}
-# The utility classes of the common CSS frameworks.
-_HIDING_CLASS = re.compile(
-    r"(?:^|\s)(?:(?:\w+-)?(?:hidden|offscreen)|hide|d-none|sr-only|visuallyhidden|screen-reader-text"
-    r"|\S*tooltip[-_]*(?:text|content|inner|body)|material-(?:icons|symbols)\S*)(?:\s|$)"
+from extractors.document.places import (
+    HAS_NO_TEXT,
+    HIDES,
+    IS_FIELD,
+    IS_IMAGE,
+    LINKS,
+    Place,
+    Places,
+    places_of,
 )
-_SHOWING_CLASS = re.compile(
-    r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)|(?:flow|x)-hidden"
-)
-_STRIKING = re.compile(r"line-?through|strike", re.I)
-_BOLDING = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.I)
+from extractors.document.text import BLOCKS, tidy
+
 # Style sheets often make blocks of these, so a capital letter in one starts a new word.
 _OFTEN_BLOCKS = frozenset(("span", "a", "label", "small", "time"))
 _PLAIN_XPATH = re.compile(r"(?:/[a-z][a-z0-9_-]*(?:\[\d+\])?)+")
-_FIELDS = frozenset(("input", "select", "textarea"))
+_GAP = " … "
 
 
 class Node:
-    """An element. Its text is `runs[start:end]`; `parts` are its runs and children with text.
-
-    `step` is its tag with its stable id and class. `path` joins the steps from the nearest id on,
-    and so names the same slot on every page of a template.
-    """
+    """An element. Its text is `runs[start:end]`; `parts` are its runs and children with text."""
 
     __slots__ = (
         *("depth", "element", "end", "hidden_by", "images", "looks", "parent", "parts", "path"),
-        *("start", "step", "tag"),
+        *("start", "step", "tag", "names", "place"),
     )
 
-    def __init__(self, element: Element, tag: str, parent: Node | None, start: int) -> None:
+    def __init__(self, element: Element, place: Place, parent: Node | None, start: int) -> None:
         self.element = element
-        self.tag = self.step = self.path = tag
+        self.place = place
+        self.tag, self.step, self.path, self.looks, self.depth, _, _ = place
         self.parent = parent
         self.start = self.end = start
         self.parts: list[Node | Run] = []
         self.images = 0
-        self.depth: int = parent.depth + 1 if parent else 0
-        self.looks: int = parent.looks if parent else 0
+        self.names: str | None = None
         self.hidden_by: Node | None = parent.hidden_by if parent else None
 
     def holds(self, position: int) -> bool:
@@ -71,6 +54,13 @@ class Node:
         while node is not None and limit:
             yield node
             node, limit = node.parent, limit - 1
+
+    def around(self, position: int) -> Node:
+        """This node or its nearest ancestor that holds the run at `position`."""
+        node = self
+        while node.parent and not node.start <= position < node.end:
+            node = node.parent
+        return node
 
 
 class Run:
@@ -92,16 +82,22 @@ class Run:
 
 
 class Outline:
-    """One walk over a page. `names` are the ids (`#x`) and classes (`.x`) that may enter paths."""
+    """One walk over a page. `names` are the ids (`#x`) and classes (`.x`) that may enter paths.
 
-    def __init__(self, document: Document, names: Container[str]) -> None:
+    A node whose path is in `passed` is not entered. It gets one wordless run, listed in `gaps`.
+    """
+
+    def __init__(
+        self, document: Document, names: frozenset[str] = frozenset(), passed: Container[str] = ()
+    ) -> None:
         self.document = document
         self.runs: list[Run] = []
         self.nodes: list[Node] = []
         self.links: list[Node] = []
         self.images: list[Node] = []
         self.fields: list[Node] = []
-        self._walk(names)
+        self.gaps: list[int] = []
+        self._walk(places_of(names), passed)
 
     def text(self, start: int, end: int) -> str:
         return join_runs(self.runs[start:end])
@@ -115,33 +111,46 @@ class Outline:
             or (hider.holds(beside.start) and hider.depth <= beside.depth)
         ]
 
-    def _walk(self, names: Container[str]) -> None:
-        runs = self.runs
-        steps: dict[tuple[str, str | None], str] = {}
-        top = node = Node(self.document.root, "", None, 0)
+    def _walk(self, places: Places, passed: Container[str]) -> None:
+        runs, nodes = self.runs, self.nodes
+        top = node = Node(self.document.root, places.top(), None, 0)
         line = fields = 0
         spaced = True
         walk = etree.iterwalk(self.document.root, events=("start", "end"))
         for event, element in walk:
             if event == "start":
                 tag: str = element.tag  # type: ignore[assignment]
-                node = Node(element, tag, node, len(runs))
-                if tag in _FIELDS and element.get("type", "").lower() != "hidden":
-                    fields += 1
-                    self.fields.append(node)
-                if tag in NOT_TEXT:
-                    walk.skip_subtree()
-                    continue
-                self._describe(node, names, steps)
+                attributes = element.keys()
+                key = places.key(element, tag, attributes) if attributes else tag
+                place = node.place.below.get(key) or places.add(node.place, key)
+                node = Node(element, place, node, len(runs))
+                if role := place.role:
+                    if role & HIDES:
+                        node.hidden_by = node
+                    if role & LINKS:
+                        self.links.append(node)
+                    elif role & IS_IMAGE:
+                        node.images = 1
+                        self.images.append(node)
+                    elif role & IS_FIELD:
+                        fields += 1
+                        self.fields.append(node)
+                    if role & HAS_NO_TEXT:
+                        walk.skip_subtree()
+                        continue
                 text = element.text
+                if node.path in passed and tag != "tbody":
+                    walk.skip_subtree()
+                    self.gaps.append(len(runs))
+                    text = _GAP
             else:
                 closed, tag = node, node.tag
                 node = closed.parent or top
-                closed.end = len(runs)
                 node.images += closed.images
-                if closed.end > closed.start:
+                if closed.parts:
+                    closed.end = len(runs)
                     node.parts.append(closed)
-                    self.nodes.append(closed)
+                    nodes.append(closed)
                 text = element.tail
             if tag in BLOCKS:
                 line += 1
@@ -158,60 +167,17 @@ class Outline:
                 node.parts.append(run)
                 spaced = text[-1].isspace()
 
-    def _describe(
-        self, node: Node, names: Container[str], steps: dict[tuple[str, str | None], str]
-    ) -> None:
-        element, tag = node.element, node.tag
-        looks = _TAG_LOOKS.get(tag, 0)
-        identity = None
-        if (attributes := element.keys()) and tag not in ("html", "body"):
-            if "class" in attributes:
-                classes = element.get("class", "")
-                looks |= _class_looks(classes)
-                if (step := steps.get((tag, classes))) is None:
-                    stable = (f".{name}" for name in classes.split() if f".{name}" in names)
-                    step = steps[tag, classes] = tag + next(stable, "")
-                node.step = step
-            if "id" in attributes and f"#{element.get('id')}" in names:
-                identity = f"{tag}#{element.get('id')}"
-            if "style" in attributes or "hidden" in attributes:
-                looks |= _HIDDEN if is_hidden(element) else _style_looks(element.get("style", ""))
-            if tag == "a" and "href" in attributes:
-                looks |= LINK
-                self.links.append(node)
-            elif tag == "img":
-                node.images = 1
-                self.images.append(node)
-        if looks & _HIDDEN:
-            node.hidden_by = node
-        node.looks |= looks
-        if identity:
-            node.path = identity
-        elif node.parent and node.depth > 2:
-            # Parsers and authors disagree about tbody, so it is no step of its own.
-            above = node.parent.path
-            node.path = above if tag == "tbody" else f"{above[-600:]}/{node.step}"
-
-
-@lru_cache(maxsize=8192)
-def _class_looks(classes: str) -> int:
-    is_hiding = _HIDING_CLASS.search(classes) and not _SHOWING_CLASS.search(classes)
-    return (_HIDDEN if is_hiding else 0) | (STRUCK if _STRIKING.search(classes) else 0)
-
-
-@lru_cache(maxsize=2048)
-def _style_looks(style: str) -> int:
-    return (STRUCK if _STRIKING.search(style) else 0) | (BOLD if _BOLDING.search(style) else 0)
-
 
 def join_runs(runs: Iterable[Run]) -> str:
-    return "".join(run.text if run.is_glued else f" {run.text}" for run in runs).lstrip()
+    return "".join([run.text if run.is_glued else f" {run.text}" for run in runs]).lstrip()
 
 
 def style_names(node: Node) -> str:
     """The node's own id, classes and microdata role, in lower case: hints at what it holds."""
-    get = node.element.get
-    return f"{get('id', '')} {get('class', '')} {get('itemprop', '')}".lower()
+    if node.names is None:
+        get = node.element.get
+        node.names = f"{get('id', '')} {get('class', '')} {get('itemprop', '')}".lower()
+    return node.names
 
 
 def xpath_of(element: Element) -> str:

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import re
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from lxml import etree
 
 from extractors.document.decoding import decode
-from extractors.document.limits import limit_attributes, limit_json_ld, limit_tags, limit_text
+from extractors.document.limits import limit_attributes, limit_json_ld, limit_tags, limit_text, needs_scan
 from extractors.page import Page
 
 Element: TypeAlias = etree._Element
 
 MAX_PAGE_BYTES = 20 * 1024 * 1024
-# libxml2 gives up at 2048 levels. Deeper tags are left out and their text is kept.
+# libxml2 gives up at this depth. Tags past `MAX_DEPTH` are then left out, and their text is kept.
+PARSER_DEPTH = 2048
 MAX_DEPTH = 1000
 
 _END_TAG = re.compile(rb"</(?:body|html)\s*>", re.I)
 _TAG = re.compile(rb"<(/?)([a-zA-Z][\w:-]*+)[^<>]*+>")
+_HEAD_CONTENT = etree.XPath("head/*")
 _HEAD_TAGS = frozenset("base link meta noscript script style template title".split())
 _NEVER_NESTING = frozenset(
     b"area base br col embed hr img input link meta source track wbr".split()
@@ -44,38 +46,62 @@ class _PerThread(threading.local):
 _THREAD = _PerThread()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Document:
-    """A parsed page. `flaw` says so if a limit kept part of it out of the tree."""
+    """A page in UTF-8, which is parsed when its tree is first asked for."""
 
     url: str
-    root: Element
+    source: bytes
     encoding: str
-    flaw: str | None = None
+    is_cut: bool = False
+    _root: Element | None = field(default=None, init=False)
+    _flaw: str | None = field(default=None, init=False)
+
+    @property
+    def root(self) -> Element:
+        return self._parse() if self._root is None else self._root
+
+    @property
+    def flaw(self) -> str | None:
+        """Says so if a limit kept part of the page out of the tree."""
+        if self._root is None and _may_reach_a_limit(self.source):
+            self._parse()
+        return self._flaw
+
+    def _parse(self) -> Element:
+        size_flaw = f"cut at the page size limit of {MAX_PAGE_BYTES >> 20} MB" * self.is_cut
+        source, tag_flaw = limit_tags(self.source)
+        source, attribute_flaw = limit_attributes(source)
+        root, depth_flaw = _tree(source), None
+        if _hit_depth_limit():
+            root = _tree(_flatten(source))
+            depth_flaw = f"tags nested deeper than {MAX_DEPTH} were flattened"
+            if _hit_depth_limit():
+                depth_flaw = "cut where its tags nest too deeply to read"
+        flaws = [size_flaw, tag_flaw, attribute_flaw, depth_flaw]
+        flaws += [limit_text(root, len(source)), limit_json_ld(root, len(source))]
+        self._root, self._flaw = root, "; ".join(filter(None, flaws)) or None
+        return root
 
 
 def parse(page: Page) -> Document:
     """Never fails: a page with nothing in it gives an empty `html` element."""
-    size_flaw = depth_flaw = None
-    if len(page.body) > MAX_PAGE_BYTES:
-        size_flaw = f"cut at the page size limit of {MAX_PAGE_BYTES >> 20} MB"
-    decoded = decode(page.body[:MAX_PAGE_BYTES], page.content_type)
-    source, tag_flaw = limit_tags(decoded.text.encode("utf-8", "replace").replace(b"\0", b""))
-    source, attribute_flaw = limit_attributes(source)
-    root = _tree(source)
-    if _hit_depth_limit():
-        root = _tree(_flatten(source))
-        depth_flaw = f"tags nested deeper than {MAX_DEPTH} were flattened"
-        if _hit_depth_limit():
-            depth_flaw = "cut where its tags nest too deeply to read"
-    flaws = [size_flaw, tag_flaw, attribute_flaw, depth_flaw]
-    flaws += [limit_text(root, len(source)), limit_json_ld(root, len(source))]
-    flaw = "; ".join(filter(None, flaws)) or None
-    return Document(page.url, root, f"{decoded.encoding} ({decoded.evidence})", flaw)
+    source = page.body[:MAX_PAGE_BYTES]
+    decoded = decode(source, page.content_type)
+    if decoded.encoding != "utf-8" or decoded.evidence == "bom" or "\ufffd" in decoded.text:
+        source = decoded.text.encode("utf-8", "replace")
+    encoding = f"{decoded.encoding} ({decoded.evidence})"
+    return Document(page.url, source.replace(b"\0", b""), encoding, len(page.body) > MAX_PAGE_BYTES)
+
+
+def _may_reach_a_limit(source: bytes) -> bool:
+    # The parser adds a few tags of its own.
+    return needs_scan(source) or source.count(b"<") - source.count(b"</") > PARSER_DEPTH - 8
 
 
 def _tree(source: bytes) -> Element:
-    root: Element | None = etree.fromstring(source, _THREAD.parser) if source.strip() else None
+    is_blank = not source or source.isspace()
+    root: Element | None = None if is_blank else etree.fromstring(source, _THREAD.parser)
     if root is not None and _has_content_after_body(root):
         # Browsers carry on inside the body, so read it as if it had never been closed.
         root = etree.fromstring(_END_TAG.sub(b"", source), _THREAD.parser)
@@ -87,7 +113,7 @@ def _tree(source: bytes) -> Element:
 
 def _move_content_out_of_head(root: Element) -> None:
     """With no `<body>` before them, libxml2 leaves tags newer than HTML 4 in the head."""
-    if strays := [e for e in root.iterfind("head/*") if e.tag not in _HEAD_TAGS]:
+    if strays := [e for e in _HEAD_CONTENT(root) if e.tag not in _HEAD_TAGS]:
         body = root.find("body")
         (etree.SubElement(root, "body") if body is None else body)[:0] = strays
 

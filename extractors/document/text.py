@@ -18,13 +18,15 @@ NOT_TEXT = frozenset(
     "head script style noscript template svg iframe object canvas video audio textarea".split()
 )
 
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 # Control codes, soft hyphens, zero-width spaces, direction marks and icon fonts' characters.
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ue000-\uf8ff]"
 )
 # The vowels of Indic scripts and Thai are marks, which `\w` leaves out.
 _NOT_ALPHANUMERIC = re.compile(r"[^\w\u0900-\u0963\u0981-\u0e3a\u0e40-\u0ecd]+|_")
+_ASCII_LOWER = bytes(range(256)).lower()
+_ASCII_NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def tidy(text: str) -> str:
@@ -35,12 +37,14 @@ def tidy(text: str) -> str:
 
 def squash(text: str) -> str:
     """Letters and digits only, in lower case: how two texts are compared."""
+    if text.isascii():
+        return text.encode().translate(_ASCII_LOWER, _ASCII_NOT_ALPHANUMERIC).decode()
     return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFC", text).lower())
 
 
 def is_hidden(element: Element) -> bool:
     style = element.get("style")
-    return element.get("hidden") is not None or bool(style and _HIDING_STYLE.search(style))
+    return element.get("hidden") is not None or bool(style and HIDING_STYLE.search(style))
 
 
 def text_of(element: Element) -> str:

@@ -29,7 +29,7 @@ _ITEMS = frozenset(("li", "a", "option", "tr", "dl", "#text"))
 @lru_cache(maxsize=4)
 def outline_of(document: Document) -> Outline:
     """Shared by the methods that read a page in turn, which is safe as none changes it."""
-    return Outline(document, ())
+    return Outline(document)
 
 
 def split_inline(text: str) -> tuple[str, str] | None:

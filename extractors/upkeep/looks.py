@@ -18,8 +18,10 @@ from extractors.page import PageSet
 from extractors.parallel import PageRunner
 from extractors.sources.crawl.likeness import likeness_of
 from extractors.wrappers import Wrapper
-from extractors.wrappers.applying import FIT, Applier, PageReading, fit
+from extractors.wrappers.applying import Applier
 from extractors.wrappers.fields import field_key
+from extractors.wrappers.fitting import FIT, fit
+from extractors.wrappers.reader import PageReading
 
 # A label's source and its letters, or `CORE` and a fixed column.
 Key = tuple[str, str]
@@ -86,15 +88,15 @@ class _Looker:
     applier: Applier
 
     def __call__(self, document: Document) -> Look:
-        read = self.applier.read(document)
-        runs = [run.text for run in (read.outline if read else Outline(document, ())).runs]
+        read, refusal = self.applier.read(document) or (None, None)
+        runs = [run.text for run in (read.outline if read else Outline(document)).runs]
         has_password = document.root.find(".//input[@type='password']") is not None
         look = Look(runs, squash("".join(runs)), headlines(document), has_password)
         if read:
             look.values = _values(read)
-            look.is_object = read.refusal is None
+            look.is_object = refusal is None
             look.has_signs = bool(signs_of_object(read.reading))
-            look.has_landmarks = fit(read.page, read.rules) >= FIT
+            look.has_landmarks = fit(read.page.paths, read.rules.landmarks) >= FIT
             look.likeness = likeness_of(read.page)
             look.identity = object_key(read.page, read.reading, read.rules)
         return look

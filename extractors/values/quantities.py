@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from extractors.values.money import currency_of, find_money
 from extractors.values.numbers import NUMBER, read_number
@@ -12,6 +13,7 @@ _QUANTITY = re.compile(rf"([-−+]?)({NUMBER})\s*((?:[^\W\d]|[%°\"″'′])[^\d
 _DIGIT = re.compile(r"\d")
 
 
+@lru_cache(maxsize=4096)
 def read_quantity(
     text: str, decimal_sign: str | None, local_currency: str | None = None
 ) -> tuple[Decimal, str | None] | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from extractors.document.text import squash
 from extractors.values import words
 
@@ -9,6 +11,7 @@ IN_STOCK, OUT_OF_STOCK = "InStock", "OutOfStock"
 _SCHEMA_IN_STOCK = ("limitedavailability", "onlineonly", "instoreonly")
 
 
+@lru_cache(maxsize=4096)
 def read_stock(text: str) -> str | None:
     """From a printed phrase or a schema.org term. Pre-orders and back-orders are unknown."""
     lower = text.lower()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from extractors.document.text import squash
 
@@ -152,6 +153,7 @@ _SKU_LABEL = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def is_sku_label(label: str) -> bool:
     return _SKU_LABEL.fullmatch(squash(label)) is not None
 

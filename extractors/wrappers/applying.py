@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from extractors.auto.identity import object_key
 from extractors.auto.learning import signs_of_object
-from extractors.auto.observation import Observation, observe
+from extractors.auto.observation import Observation
 from extractors.auto.page_pairs import MAX_PAIRS_PER_PAGE
-from extractors.auto.reading import Fact, Reading, read_object
+from extractors.auto.reading import Fact, Reading
 from extractors.corrections import Corrections
 from extractors.document import Document
-from extractors.document.outline import Outline, xpath_of
+from extractors.document.outline import xpath_of
 from extractors.document.text import squash
 from extractors.false_pages import false_page
 from extractors.methods.base import Extractor
@@ -31,10 +31,10 @@ from extractors.wrappers.correcting import (
 )
 from extractors.wrappers.fields import CORE_COLUMNS, field_key, fields_by_key
 from extractors.wrappers.published import load_method, replace_printed_pairs
+from extractors.wrappers.reader import PageReading, Reader
 from extractors.wrappers.wrapper import Conventions, Rules, Wrapper
 
-# The share of a template's landmarks that a page must have to be of that template.
-FIT = 0.6
+MISFIT = "it is of none of the wrapper's object templates"
 
 Record = dict[str, Any]
 
@@ -43,14 +43,6 @@ class Origin(NamedTuple):
     xpath: str
     confidence: float
     is_printed: bool
-
-
-class PageReading(NamedTuple):
-    outline: Outline
-    page: Observation
-    rules: Rules
-    reading: Reading
-    refusal: str | None
 
 
 @dataclass(slots=True)
@@ -80,34 +72,27 @@ class Applier:
         self._dropped_labels = {squash(name) for name in unknown if name not in CORE_COLUMNS}
         # Loaded where they are used, so that workers are sent plain data.
         self._methods: dict[str, Extractor] = {}
-        self._names = {domain: frozenset(rules.names) for domain, rules in wrapper.domains.items()}
+        self._readers = {domain: Reader(rules) for domain, rules in wrapper.domains.items()}
 
-    def read(self, document: Document) -> PageReading | None:
-        """All that the page says, before anything is dropped. None if its domain has no rules."""
-        rules = self.wrapper.rules_for(document.url)
-        if rules is None:
+    def read(self, document: Document) -> tuple[PageReading, str | None] | None:
+        """All that the whole page says, and why it is no object. None if it has no rules."""
+        if (domain := self.wrapper.domain_for(document.url)) is None:
             return None
-        domain = domain_of(document.url)
-        names = self._names.get(domain) or next(iter(self._names.values()))
-        outline = Outline(document, names)
-        page = observe(outline, rules.title.keys() | rules.price.keys())
-        reading = read_object(page, rules)
-        refusal = self._refusal(page, reading, rules)
-        if rules.method:
-            if domain not in self._methods:
-                self._methods[domain] = load_method(rules.method)
-            replace_printed_pairs(reading, self._methods[domain], document)
-        fill_from_stand_ins(reading, self.wrapper, rules.conventions)
-        add_fields(reading, read_added(document, self._corrections.add), rules.conventions)
-        return PageReading(outline, page, rules, reading, refusal)
+        read = self._readers[domain].read(document)
+        refusal = self._refusal(read)
+        self._complete(read, domain)
+        return read, refusal
 
     def __call__(self, document: Document) -> Applied:
-        read = self.read(document)
-        if read is None:
+        if (domain := self.wrapper.domain_for(document.url)) is None:
             return Applied(None, "the wrapper has no rules for this page's domain")
-        outline, page, rules, reading, refusal = read
-        if refusal:
+        must_fit = self._decides and not self._corrections.verdict(document.url)
+        if (read := self._readers[domain].read_quickly(document, must_fit)) is None:
+            return Applied(None, MISFIT, flaw=document.flaw)
+        if refusal := self._refusal(read):
             return Applied(None, refusal, flaw=document.flaw)
+        self._complete(read, domain)
+        outline, page, rules, reading = read
         for name in self._dropped_core:
             reading.core.pop(name, None)
 
@@ -133,12 +118,21 @@ class Applier:
         remark = f"only its first {MAX_PAIRS_PER_PAGE} pairs were kept" if reading.is_cut else None
         return Applied(record, remark, origins, document.flaw)
 
-    def _refusal(self, page: Observation, reading: Reading, rules: Rules) -> str | None:
+    def _complete(self, read: PageReading, domain: str) -> None:
+        """Adds what a published method, the stand-ins and the user's selectors find."""
+        document, rules, reading = read.outline.document, read.rules, read.reading
+        if rules.method:
+            if domain not in self._methods:
+                self._methods[domain] = load_method(rules.method)
+            replace_printed_pairs(reading, self._methods[domain], document)
+        fill_from_stand_ins(reading, self.wrapper, rules.conventions)
+        add_fields(reading, read_added(document, self._corrections.add), rules.conventions)
+
+    def _refusal(self, read: PageReading) -> str | None:
+        _, page, rules, reading = read
         if verdict := self._corrections.verdict(page.url):
             return None if verdict[0] else verdict[1]
         signs = signs_of_object(reading)
-        if self._decides and fit(page, rules) < FIT:
-            return "it is of none of the wrapper's object templates"
         if not signs and (kind := false_page(reading.value("title") or "", page.page_title)):
             return kind
         if rules.usual and signs.isdisjoint(rules.usual):
@@ -166,14 +160,6 @@ class Applier:
             "value_date": read_date(fact.value, conventions.language, conventions.day_first),
             "confidence": fact.confidence,
         }
-
-
-def fit(page: Observation, rules: Rules) -> float:
-    """The share of landmarks that the page has, for the template that it fits best."""
-    shares = (
-        len(page.paths.intersection(marks)) / len(marks) for marks in rules.landmarks if marks
-    )
-    return max(shares, default=1.0 if rules.landmarks else 0.0)
 
 
 def _object_id(page: Observation, reading: Reading, rules: Rules) -> str:

@@ -25,6 +25,7 @@ from extractors.wrappers.published import (
     replace_printed_pairs,
     training_documents,
 )
+from extractors.wrappers.shortcuts import Nesting, Sampled, learn_shortcut, nesting_of
 from extractors.wrappers.wrapper import Conventions, Rules, Wrapper
 
 OBJECT_PAGES = 200
@@ -73,6 +74,9 @@ def learn(
             chosen = [url for urls in templates.values() for url in urls]
             rules.method = learn_method(runner.pages, chosen, options)
             read = _read_by_method(runner.pages, read, load_method(rules.method))
+        else:
+            sampled = [[Sampled(p, read[p.url], seen[p.url][2]) for p in ps] for ps in observed]
+            rules.shortcut = learn_shortcut(runner.pages, sampled, other_pages, rules)
         for url, reading in read.items():
             add_fields(reading, seen[url][1], rules.conventions)
             readings.append((reading, rules.conventions))
@@ -99,5 +103,6 @@ def _admit(pinned: Sequence[Observation], rules: Rules) -> None:
 
 def _observe(
     names: frozenset[str], added: Sequence[AddedField], document: Document
-) -> tuple[Observation, Added]:
-    return observe(Outline(document, names)), read_added(document, added)
+) -> tuple[Observation, Added, Nesting]:
+    outline = Outline(document, names)
+    return observe(outline), read_added(document, added), nesting_of(outline)

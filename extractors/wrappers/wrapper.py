@@ -40,6 +40,14 @@ class LearnedMethod:
 
 
 @dataclass
+class Shortcut:
+    """`passed` are the paths of blocks that need not be read. `landmarks` stand outside them."""
+
+    passed: list[str]
+    landmarks: list[list[str]]
+
+
+@dataclass
 class Rules:
     """What was learned of one domain. `title` to `image` give slots a weight.
 
@@ -64,6 +72,7 @@ class Rules:
     usual: list[str] = field(default_factory=list)
     landmarks: list[list[str]] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
+    shortcut: Shortcut | None = None
 
 
 @dataclass
@@ -107,10 +116,15 @@ class Wrapper:
     stand_ins: dict[str, Label] = field(default_factory=dict)
     object_pages: int = 0
 
-    def rules_for(self, url: str) -> Rules | None:
+    def domain_for(self, url: str) -> str | None:
         """A wrapper of one domain also serves its mirrors and saved copies."""
-        only = next(iter(self.domains.values())) if len(self.domains) == 1 else None
-        return self.domains.get(domain_of(url), only)
+        if len(self.domains) == 1:
+            return next(iter(self.domains))
+        return domain if (domain := domain_of(url)) in self.domains else None
+
+    def rules_for(self, url: str) -> Rules | None:
+        domain = self.domain_for(url)
+        return None if domain is None else self.domains[domain]
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False, indent=1) + "\n"

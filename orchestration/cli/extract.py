@@ -50,9 +50,11 @@ def extract(
     """
     from extractors.corrections import Corrections
     from extractors.options import Options
+    from extractors.parallel import collect_rarely
     from extractors.pipeline import extract_records
     from extractors.sources import spool
 
+    collect_rarely()
     given = {key: choices.pop(key) for key in ("clusterer", "selector", "extractor", "train")}
     methods = {key: value for key, value in given.items() if value is not None}
     if methods and site is not None:

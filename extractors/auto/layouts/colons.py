@@ -7,7 +7,8 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from extractors.auto.layouts.proposal import COLONS, Item, Proposer, clean_label
-from extractors.document.outline import BOLD, Node, Run
+from extractors.document.outline import Node, Run
+from extractors.document.places import BOLD
 from extractors.document.text import BLOCKS
 
 # Not the colon of a time, a ratio or a URL.
@@ -96,7 +97,7 @@ def _propose(proposer: Proposer, label: _Label, next_label: int) -> None:
         value_at = _value_start(proposer, label, next_label)
         if value_at >= next_label:
             return
-    row = next(node for node in runs[label.start].node.lineage() if node.holds(value_at))
+    row = runs[label.start].node.around(value_at)
     part = row.parts[_part_at(row, label.start)]
     limit = min(row.end, next_label)
     if label.is_closed:

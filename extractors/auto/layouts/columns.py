@@ -5,7 +5,8 @@ from __future__ import annotations
 from itertools import groupby
 
 from extractors.auto.layouts.proposal import COLONS, Proposer, clean_label, is_set_as_label
-from extractors.document.outline import LINK, Node, Run, join_runs
+from extractors.document.outline import Node, Run, join_runs
+from extractors.document.places import LINK
 
 MIN_LINES = 3
 MAX_RUNS = 120

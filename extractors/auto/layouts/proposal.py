@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
-from extractors.document.outline import BOLD, CONTROL, HEADING, LINK, Node, Outline, Run, join_runs
+from extractors.document.outline import Node, Outline, Run, join_runs
 from extractors.document.outline import style_names as names_of
+from extractors.document.places import BOLD, CONTROL, HEADING, LINK
 from extractors.values.money import find_money
 
 MAX_LABEL_CHARS = 60
@@ -178,7 +180,12 @@ class Proposer:
 
 def clean_label(text: str) -> str | None:
     """The label less its colon and any bullet or icon, or None if it cannot be a label."""
-    if len(text) > MAX_LABEL_CHARS + 4 or text.count(" ") >= MAX_LABEL_WORDS + 2:
+    return _clean_label(text) if len(text) <= MAX_LABEL_CHARS + 4 else None
+
+
+@lru_cache(maxsize=8192)
+def _clean_label(text: str) -> str | None:
+    if text.count(" ") >= MAX_LABEL_WORDS + 2:
         return None
     label = _LEADING_MARKS.sub("", text).rstrip(f"{COLONS} ")
     is_short = len(label) <= MAX_LABEL_CHARS and label.count(" ") < MAX_LABEL_WORDS

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from extractors.auto.layouts.proposal import Proposal, Proposer
-from extractors.document.outline import HEADINGS, LINK
+from extractors.document.places import HEADINGS, LINK
 
 _SECTION_TAGS = HEADINGS | {"caption", "legend", "summary"}
 

@@ -6,7 +6,8 @@ from collections import Counter
 from itertools import pairwise
 
 from extractors.auto.layouts.proposal import HAS_WORD, Proposer, is_set_as_label, outermost
-from extractors.document.outline import HEADINGS, LINK, Node, Run
+from extractors.document.outline import Node, Run
+from extractors.document.places import HEADINGS, LINK
 from extractors.document.text import BLOCKS
 
 Part = Node | Run

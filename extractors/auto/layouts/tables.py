@@ -13,7 +13,8 @@ from extractors.auto.layouts.proposal import (
     is_set_as_label,
     outermost,
 )
-from extractors.document.outline import BOLD, LINK, Node
+from extractors.document.outline import Node
+from extractors.document.places import BOLD, LINK
 
 MAX_COLUMNS = 40
 MAX_ROWS = 100

@@ -21,7 +21,7 @@ LOOK_EVERY = 40
 
 
 def object_likeness(document: Document) -> float:
-    return likeness_of(observe(Outline(document, ())))
+    return likeness_of(observe(Outline(document)))
 
 
 def likeness_of(page: Observation) -> float:

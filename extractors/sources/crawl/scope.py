@@ -76,7 +76,7 @@ class Scope:
 
     def _listed(self, document: Document) -> list[str]:
         """What the page's cards lead to. A last page may have one card, and a plain list none."""
-        page = observe(Outline(document, ()))
+        page = observe(Outline(document))
         if likeness_of(page) == OFFER and pattern_of(document.url) in self._card_patterns:
             return []  # an object's related items may be from anywhere on the site
         own = resolve_all(base_url(document), _OWN_LINKS.hrefs(document))

@@ -48,7 +48,7 @@ class Content:
         # An empty basket's total is no price.
         numbers = (re.sub(r"\D", "", money.digits).strip("0") for money in find_money(text))
         prices = frozenset(filter(None, numbers))
-        own = best(observe(Outline(document, ())).amounts, {}, PLAIN_PRICE) if prices else None
+        own = best(observe(Outline(document)).amounts, {}, PLAIN_PRICE) if prices else None
         return cls(len(text), prices, own.text if own else None, own_links)
 
     def adds_to(self, raw: Content) -> bool:

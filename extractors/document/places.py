@@ -1,0 +1,127 @@
+"""What an element's tag, attributes and ancestors say of it. A site's pages share the answers."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+from extractors.document.parsing import Element
+from extractors.document.text import HIDING_STYLE, NOT_TEXT
+
+# How text looks. A node inherits these from its ancestors.
+LINK, BOLD, HEADING, STRUCK, CONTROL, SMALL = (1 << bit for bit in range(6))
+# What an element is itself.
+HIDES, LINKS, IS_IMAGE, IS_FIELD, HAS_NO_TEXT = (1 << bit for bit in range(5))
+
+HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+MAX_PLACES = 30_000
+
+_TAG_LOOKS = {
+    **dict.fromkeys(HEADINGS, HEADING | BOLD),
+    **dict.fromkeys(("b", "strong", "th", "dt"), BOLD),
+    **dict.fromkeys(("del", "s", "strike"), STRUCK),
+    **dict.fromkeys(("button", "select"), CONTROL),
+    **dict.fromkeys(("sup", "sub", "small"), SMALL),
+}
+# The utility classes of the common CSS frameworks.
+_HIDING_CLASS = re.compile(
+    r"(?:^|\s)(?:(?:\w+-)?(?:hidden|offscreen)|hide|d-none|sr-only|visuallyhidden|screen-reader-text"
+    r"|\S*tooltip[-_]*(?:text|content|inner|body)|material-(?:icons|symbols)\S*)(?:\s|$)"
+)
+_SHOWING_CLASS = re.compile(
+    r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)|(?:flow|x)-hidden"
+)
+_STRIKING = re.compile(r"line-?through|strike", re.I)
+_BOLDING = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.I)
+_FIELDS = frozenset(("input", "select", "textarea"))
+_ONLY_CLASS = ["class"]
+
+# The tag alone if it has no attributes; else with its classes, stable id, style and role.
+Key: TypeAlias = "str | tuple[str, str | None, str | None, str | None, int]"
+
+
+class Place(NamedTuple):
+    """`step` is the tag with its stable id and class. `path` joins the steps from the nearest id
+    on, and so names the same slot on every page of a template.
+    """
+
+    tag: str
+    step: str
+    path: str
+    looks: int
+    depth: int
+    role: int
+    below: dict[Key, Place]
+
+
+class Places:
+    """`names` are the ids (`#x`) and classes (`.x`) that may enter paths."""
+
+    def __init__(self, names: frozenset[str]) -> None:
+        self._names = names
+        self._count = 0
+        self._top = Place("", "", "", 0, 0, 0, {})
+
+    def top(self) -> Place:
+        """The place above the root."""
+        if self._count > MAX_PLACES:
+            self._top, self._count = self._top._replace(below={}), 0
+        return self._top
+
+    def key(self, element: Element, tag: str, attributes: list[str]) -> Key:
+        if attributes == _ONLY_CLASS:
+            return tag, element.get("class"), None, None, 0
+        get, role = element.get, 0
+        identity = get("id") if "id" in attributes else None
+        if tag == "a" and "href" in attributes:
+            role = LINKS
+        elif tag in _FIELDS and get("type", "").lower() == "hidden":
+            role = IS_FIELD  # cancels the tag's
+        return (
+            tag,
+            get("class") if "class" in attributes else None,
+            identity if identity is not None and f"#{identity}" in self._names else None,
+            get("style") if "style" in attributes else None,
+            role | HIDES if "hidden" in attributes else role,
+        )
+
+    def add(self, above: Place, key: Key) -> Place:
+        self._count += 1
+        place = above.below[key] = self._place(above, key)
+        return place
+
+    def _place(self, above: Place, key: Key) -> Place:
+        tag, classes, identity, style, role = (
+            (key, "", None, "", 0) if isinstance(key, str) else key
+        )
+        classes, style, depth = classes or "", style or "", above.depth + 1
+        role ^= IS_FIELD * (tag in _FIELDS)
+        if tag in NOT_TEXT:
+            return Place(tag, tag, tag, above.looks, depth, role & IS_FIELD | HAS_NO_TEXT, {})
+        if tag in ("html", "body"):
+            classes, identity, style, role = "", None, "", 0
+        looks = _TAG_LOOKS.get(tag, 0) | LINK * bool(role & LINKS)
+        if role & HIDES or HIDING_STYLE.search(style):
+            role, style = role | HIDES, ""
+        role |= HIDES * _is_hiding(classes) | IS_IMAGE * (tag == "img" and key != tag)
+        looks |= STRUCK * bool(_STRIKING.search(f"{classes} {style}"))
+        looks |= BOLD * bool(_BOLDING.search(style))
+        step = tag + next((f".{name}" for name in classes.split() if f".{name}" in self._names), "")
+        if identity is not None:
+            path = f"{tag}#{identity}"
+        elif depth <= 2:
+            path = tag
+        else:  # parsers and authors disagree about tbody, so it is no step of its own
+            path = above.path if tag == "tbody" else f"{above.path[-600:]}/{step}"
+        return Place(tag, step, path, above.looks | looks, depth, role, {})
+
+
+@lru_cache(maxsize=4)
+def places_of(names: frozenset[str]) -> Places:
+    return Places(names)
+
+
+@lru_cache(maxsize=8192)
+def _is_hiding(classes: str) -> bool:
+    return bool(_HIDING_CLASS.search(classes)) and not _SHOWING_CLASS.search(classes)

@@ -1,0 +1,67 @@
+"""Reading a page by a domain's rules: whole, or without the blocks that never told anything."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+from extractors.auto import titles
+from extractors.auto.learning import signs_of_object
+from extractors.auto.observation import Observation, observe
+from extractors.auto.reading import Reading, read_object
+from extractors.auto.voting import best
+from extractors.document import Document
+from extractors.document.outline import Outline
+from extractors.wrappers.fitting import FIT, Screen, fit
+from extractors.wrappers.wrapper import Rules
+
+
+class PageReading(NamedTuple):
+    outline: Outline
+    page: Observation
+    rules: Rules
+    reading: Reading
+
+
+class Reader:
+    """One domain's rules, made ready for many pages."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self._names = frozenset(rules.names)
+        self._known_slots = rules.title.keys() | rules.price.keys()
+        self._passed = frozenset(rules.shortcut.passed if rules.shortcut else ())
+        self._screen = Screen(rules.landmarks)
+
+    def read(self, document: Document, passed: Container[str] = ()) -> PageReading:
+        return self._read(Outline(document, self._names, passed))
+
+    def read_quickly(self, document: Document, must_fit: bool) -> PageReading | None:
+        """With `must_fit`, None if the page is of none of the object templates."""
+        if must_fit and not self._screen.may_fit(document.source):
+            return None
+        if shortcut := self.rules.shortcut:
+            outline = Outline(document, self._names, self._passed)
+            if not must_fit or (any(shortcut.landmarks) and _fits(outline, shortcut.landmarks)):
+                if self._is_usual(read := self._read(outline)):
+                    return read
+        outline = Outline(document, self._names)
+        return self._read(outline) if not must_fit or _fits(outline, self.rules.landmarks) else None
+
+    def _read(self, outline: Outline) -> PageReading:
+        page = observe(outline, self._known_slots)
+        return PageReading(outline, page, self.rules, read_object(page, self.rules))
+
+    def _is_usual(self, read: PageReading) -> bool:
+        """Whether nothing hints that a gap hides a part of the object."""
+        rules, gaps = self.rules, read.outline.gaps
+        if any(bisect_left(gaps, a) != bisect_left(gaps, b) for a, b in read.reading.spans):
+            return False
+        title = best(read.page.titles, rules.title, titles.FLOOR)
+        signs = signs_of_object(read.reading)
+        return bool(title and title.slot in rules.title and signs and signs >= set(rules.usual))
+
+
+def _fits(outline: Outline, landmarks: Sequence[Sequence[str]]) -> bool:
+    return fit((run.node.path for run in outline.runs), landmarks) >= FIT

@@ -1,0 +1,137 @@
+"""Finding the blocks that a wrapper can pass over, and checking that it reads the same without."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from extractors.auto.learning import landmarks_of
+from extractors.auto.observation import Observation
+from extractors.auto.reading import Reading
+from extractors.auto.zones import OWN
+from extractors.document import Document, parse
+from extractors.document.outline import Outline
+from extractors.page import PageSet
+from extractors.sampling import sample
+from extractors.wrappers.reader import Reader
+from extractors.wrappers.wrapper import Rules, Shortcut
+
+# Fewer pages do not show what a block may hold, and are soon read anyway.
+MIN_PAGES = 60
+# A block must have been idle on this many pages.
+MIN_SIGHTINGS = 10
+CHECKED_PAGES = 60
+MAX_MENDS = 30
+# A sale price or "sold out" may turn up this many runs from the price, though no sample had one.
+OFFER_MARGIN = 12
+
+# Each path of a page with the path above it.
+Nesting = set[tuple[str, str]]
+
+
+def nesting_of(outline: Outline) -> Nesting:
+    above_images = (node for image in outline.images for node in image.lineage(8))
+    return {(n.path, n.parent.path) for n in (*outline.nodes, *above_images) if n.parent}
+
+
+@dataclass(frozen=True)
+class Sampled:
+    page: Observation
+    reading: Reading
+    nesting: Nesting
+
+
+def learn_shortcut(
+    pages: PageSet,
+    templates: Sequence[Sequence[Sampled]],
+    others: Sequence[Observation],
+    rules: Rules,
+) -> Shortcut | None:
+    """None if there is nothing to pass over, or if that changes what is read."""
+    sampled = {s.page.url: s for template in templates for s in template}
+    if len(sampled) < MIN_PAGES:
+        return None
+    blocks = _Blocks(list(sampled.values()))
+    if not _mend(blocks, pages, sampled, Reader(rules)) or not blocks.passed:
+        return None
+    shown = blocks.shown()
+    landmarks = [landmarks_of([s.page for s in pages], others, shown) for pages in templates]
+    return Shortcut(sorted(blocks.passed), landmarks)
+
+
+class _Blocks:
+    """`passed` are the widest blocks that hold nothing needed."""
+
+    def __init__(self, sampled: Sequence[Sampled]) -> None:
+        self._above: dict[str, set[str]] = defaultdict(set)
+        self._sightings = Counter(path for s in sampled for path in {path for path, _ in s.nesting})
+        for path, above in set().union(*(s.nesting for s in sampled)):
+            self._above[path].add(above)
+        self._needed: set[str] = set()
+        self.passed: frozenset[str] = frozenset()
+        self.need({path for s in sampled for path in _used_paths(s.page, s.reading)})
+
+    def need(self, paths: Iterable[str]) -> None:
+        waiting = list(paths)
+        while waiting:
+            if (path := waiting.pop()) not in self._needed:
+                self._needed.add(path)
+                waiting += self._above.get(path, ())
+        self.passed = frozenset(
+            path
+            for path, above in self._above.items()
+            if path not in self._needed and not above.isdisjoint(self._needed)
+            if self._sightings[path] >= MIN_SIGHTINGS
+        )
+
+    def shown(self) -> set[str]:
+        return self._needed
+
+
+def _used_paths(page: Observation, reading: Reading) -> Iterator[str]:
+    found = (*reading.core.values(), *reading.facts)
+    spans = [*reading.spans, *((f.place, f.place + 1) for f in found if isinstance(f.place, int))]
+    spans += [(notice.start, notice.end) for notice in page.stock_notices]
+    if page.offer_at is not None:
+        spans.append((page.offer_at, page.offer_at + 1))
+    for start, end in spans:
+        yield from page.paths[start:end]
+    if (price := reading.core.get("price")) and isinstance(price.place, int):
+        near = slice(max(0, price.place - OFFER_MARGIN), price.place + OFFER_MARGIN)
+        zones = zip(page.paths[near], page.zones[near], strict=True)
+        yield from (path for path, zone in zones if zone == OWN)
+    places = {fact.place for fact in reading.facts}
+    yield from (image.slot for image in page.unlabelled.images if image.xpath in places)
+
+
+def _mend(blocks: _Blocks, pages: PageSet, sampled: Mapping[str, Sampled], reader: Reader) -> bool:
+    """Gives back each block without which a page reads differently. False if there is no end."""
+    mends = 0
+    for page in sorted(pages.read(sample(sampled, CHECKED_PAGES)), key=lambda page: page.url):
+        document, whole = parse(page), sampled[page.url]
+        while not _reads_alike(reader, document, blocks.passed, whole.reading):
+            suspects = sorted(blocks.passed.intersection(path for path, _ in whole.nesting))
+            if (mends := mends + 1) > MAX_MENDS or not suspects:
+                return False
+            blocks.need([_culprit(reader, document, suspects, whole.reading)])
+    return True
+
+
+def _culprit(reader: Reader, document: Document, suspects: list[str], whole: Reading) -> str:
+    def spoils(last: int) -> bool:
+        return not _reads_alike(reader, document, frozenset(suspects[: last + 1]), whole)
+
+    return suspects[bisect_left(range(len(suspects) - 1), True, key=spoils)]
+
+
+def _reads_alike(
+    reader: Reader, document: Document, passed: frozenset[str], whole: Reading
+) -> bool:
+    return _gist(reader.read(document, passed).reading) == _gist(whole)
+
+
+def _gist(reading: Reading) -> object:
+    core = {name: found.value for name, found in reading.core.items()}
+    return core, [(fact.source, fact.section, fact.label, fact.value) for fact in reading.facts]
