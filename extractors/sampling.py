@@ -6,6 +6,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 _PUBLIC_SECOND_LEVELS = frozenset("ac co com edu go gov ne net or org".split())
@@ -40,12 +41,22 @@ def url_shape(url: str) -> str:
     return f"/{first}" + "/*" * (len(folders) - 1)
 
 
-def domain_of(url: str) -> str:
-    """The host less its subdomains. Pages of different domains are learned apart."""
+def host_of(url: str) -> str:
+    """Empty if the URL has none, or is malformed."""
+    return _host_of("/".join(url.split("/", 3)[:3]))
+
+
+@lru_cache(maxsize=1024)
+def _host_of(origin: str) -> str:
     try:
-        labels = (urlsplit(url).hostname or "").split(".")
+        return urlsplit(origin).hostname or ""
     except ValueError:
         return ""
+
+
+def domain_of(url: str) -> str:
+    """The host less its subdomains. Pages of different domains are learned apart."""
+    labels = host_of(url).split(".")
     if labels[-1].isdigit():
         return ".".join(labels)
     is_public = len(labels) > 2 and labels[-2] in _PUBLIC_SECOND_LEVELS and len(labels[-1]) == 2

@@ -17,6 +17,7 @@ CODE = r"[A-Za-z0-9][A-Za-z0-9_./+-]{1,46}[A-Za-z0-9]"
 REACH = 20
 
 _LABEL_THEN_CODE = re.compile(rf"\W*(\D{{2,30}}?)[\s:#№.–-]+(?=\S*\d)({CODE})\W*")
+_DIGIT = re.compile(r"\d")
 _BARE_CODE = re.compile(rf"\W*(?=(?:\D*\d){{5}})({CODE})")
 _TOKEN = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)[A-Za-z0-9]{6,20}(?![A-Za-z0-9])")
 
@@ -25,7 +26,7 @@ def printed_code(outline: Outline, zones: bytearray, title_at: int) -> Claim | N
     """`Item no. 123` in one run, or a lone code by the title that the address repeats."""
     address = squash(unquote(outline.document.url).split("/", 3)[-1])
     for run in outline.runs[max(0, title_at - REACH) :]:
-        if len(run.text) > 50 or zones[run.start] != OWN:
+        if len(run.text) > 50 or zones[run.start] != OWN or not _DIGIT.search(run.text):
             continue
         if (found := _LABEL_THEN_CODE.fullmatch(run.text)) and words.is_sku_label(found[1]):
             return Claim(found[2], xpath_of(run.node.element))

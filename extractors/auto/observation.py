@@ -10,6 +10,7 @@ from extractors.auto import titles
 from extractors.auto.asides import mark_asides
 from extractors.auto.codes import code_in_url, printed_code
 from extractors.auto.embedded import Claim, Embedded, read_embedded
+from extractors.auto.focus import Focus
 from extractors.auto.layouts import Proposal, propose_pairs
 from extractors.auto.prices import Amount, price_candidates
 from extractors.auto.unlabelled import PROSE_CHARS, Unlabelled, find_unlabelled
@@ -73,13 +74,15 @@ class Observation:
         return zip(self.zones, self.sizes, strict=True)
 
 
-def observe(outline: Outline, known_slots: Container[str] = ()) -> Observation:
+def observe(
+    outline: Outline, known_slots: Container[str] = (), focus: Focus | None = None
+) -> Observation:
     """`known_slots` are offered as title or price even where the page alone would not."""
     document = outline.document
     page_title = tidy(document.root.findtext(".//title") or "")
     headings = " ".join(main_headings(document))
     embedded = read_embedded(document, f"{page_title} {headings}")
-    title_candidates = titles.title_candidates(outline, page_title, embedded, known_slots)
+    title_candidates = titles.title_candidates(outline, page_title, embedded, known_slots, focus)
     title = best(title_candidates, {}, 0.0)
     title_at = title.start if title else -1
     zones, cards = find_zones(outline, title_at)
@@ -93,7 +96,7 @@ def observe(outline: Outline, known_slots: Container[str] = ()) -> Observation:
         title_at=title_at,
         titles=title_candidates,
         amounts=price_candidates(outline, zones, title_at, embedded, known_slots),
-        proposals=propose_pairs(outline, zones, title_at),
+        proposals=propose_pairs(outline, zones, title_at, focus),
         stock_notices=_stock_notices(outline, zones, title_at),
         unlabelled=find_unlabelled(outline, zones, title_at, embedded),
         cards=cards,

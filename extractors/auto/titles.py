@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container
-from urllib.parse import urlsplit
+from functools import lru_cache
 
 from extractors.auto.embedded import Embedded
+from extractors.auto.focus import Focus
 from extractors.auto.voting import Candidate
 from extractors.document.links import resolve, url_key
 from extractors.document.outline import Node, Outline, join_runs
 from extractors.document.outline import style_names as names_of
 from extractors.document.places import BOLD, CONTROL, HEADINGS, LINK
 from extractors.document.text import squash
+from extractors.sampling import host_of
 
 FLOOR = 1.5
 CONSTANT_PENALTY = 8.0
@@ -24,12 +26,17 @@ _WORDS = re.compile(r"\w+")
 
 
 def title_candidates(
-    outline: Outline, page_title: str, embedded: Embedded, known_slots: Container[str]
+    outline: Outline,
+    page_title: str,
+    embedded: Embedded,
+    known_slots: Container[str],
+    focus: Focus | None,
 ) -> list[Candidate]:
     """Headings, and any text that the `<title>` or the markup repeats."""
     witnesses = _Witnesses(outline.document.url, page_title, embedded)
     candidates = []
-    for node in outline.nodes:
+    nodes = [n for n in outline.nodes if n.path in focus.title_paths] if focus else outline.nodes
+    for node in nodes:
         if node.end - node.start > 12 or node.looks & CONTROL:
             continue
         first = outline.runs[node.start]
@@ -65,9 +72,7 @@ class _Witnesses:
     def __init__(self, url: str, page_title: str, embedded: Embedded) -> None:
         texts = [page_title, *embedded.names]
         self.lower = " ".join(texts).lower()
-        host = urlsplit(url).hostname or ""
-        self._site_names = {squash(embedded.site_name or ""), squash(host.removeprefix("www."))}
-        self._site_names |= set(map(squash, host.split(".")))
+        self._site_names = {squash(embedded.site_name or ""), *_names_in(host_of(url))}
         self._wholes = [squash(text) for text in texts]
         self._parts = {squash(p) for text in texts for p in _TITLE_PARTS.split(text)}
         self._longest = max(map(len, self._parts - self._site_names), default=1) or 1
@@ -87,6 +92,11 @@ class _Witnesses:
         return score + (key == self._own_name)
 
 
+@lru_cache(maxsize=64)
+def _names_in(host: str) -> list[str]:
+    return [squash(host.removeprefix("www.")), *map(squash, host.split("."))]
+
+
 def _look_score(outline: Outline, node: Node) -> float:
     heading = next((n for n in node.lineage(3) if n.tag in HEADINGS), None)
     if heading is node:
@@ -95,7 +105,7 @@ def _look_score(outline: Outline, node: Node) -> float:
         score = _TAG_SCORES.get(heading.tag, 0.4) - 0.2
     else:
         score = 0.3 * bool(node.looks & BOLD) - 0.5
-    if re.search("title|name", names_of(node)):
+    if "title" in names_of(node) or "name" in names_of(node):
         score += 0.3
     if node.hidden_by is not None:
         score -= 1.5

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from lxml import etree
 
 from extractors.clustering.base import Clusterer
+from extractors.clustering.paths import PathClusterer
+from extractors.clustering.unparsed import Marks, Sorter, marks_of
 from extractors.document import Document
 from extractors.document.text import headlines
 from extractors.parallel import PageRunner
 from extractors.sampling import sample
+
+T = TypeVar("T")
 
 SAMPLE_PAGES = 300
 # Pages that fit no cluster are sampled again, this many times in all; the rest share one cluster.
@@ -23,6 +28,7 @@ ROUNDS = 5
 STABLE_SHARE = 0.3
 
 _CLASSES = etree.XPath("//@class", smart_strings=False)
+_HEADLINE = re.compile(rb"<[hH]1\b.{0,4000}?</[hH]1>|<(?:title|TITLE)\b[^<]*</\w+>", re.S)
 _IDS = etree.XPath("//@id", smart_strings=False)
 
 
@@ -66,9 +72,9 @@ def _one_round(
 ) -> list[str]:
     """Returns the pages that fit none of this round's clusters."""
 
-    def read(work: Callable[[Document], Any], wanted: Sequence[str]) -> dict[str, Any]:
+    def read(work: Callable[[Document], tuple[Glance, T]], wanted: Sequence[str]) -> dict[str, T]:
         results = {}
-        for outcome in runner.map(partial(_glance_and, work), wanted):
+        for outcome in runner.map(work, wanted):
             if outcome.result is None:
                 unreadable.append(outcome.url)
                 grouping.glances[outcome.url] = Glance("", "", "", outcome.failure)
@@ -81,30 +87,45 @@ def _one_round(
     rest = sorted(set(urls) - set(chosen))
     if not described:
         return rest
-    clusterer.fit([description for description, _ in described.values()])
-    members: dict[int | None, list[str]] = defaultdict(list)
+    clusterer.fit([page.description for page in described.values()])
+    members: dict[int, list[str]] = defaultdict(list)
     for url, label in zip(described, clusterer.labels, strict=True):
         members[label].append(url)
     for cluster in [*members.values(), list(described)]:
-        counts = Counter(name for url in cluster for name in described[url][1])
+        counts = Counter(name for url in cluster for name in described[url].names)
         enough = max(min(3, len(described)), STABLE_SHARE * len(cluster))
         grouping.names.update(name for name, count in counts.items() if count >= enough)
-    for url, label in read(partial(_place, clusterer), rest).items():
-        members[label].append(url)
-    misfits = members.pop(None, [])
+    # The published clusterers see every page, as their authors meant.
+    sortable = members if isinstance(clusterer, PathClusterer) else {}
+    sorter = Sorter({n: [described[url].marks for url in its] for n, its in sortable.items()})
+    misfits = []
+    for url, placed in read(partial(_place, clusterer, sorter), rest).items():
+        (misfits if placed is None else members[placed]).append(url)
     grouping.clusters += [sorted(cluster) for cluster in members.values()]
     return misfits
 
 
-def _glance_and(work: Callable[[Document], Any], document: Document) -> tuple[Glance, Any]:
-    heading, page_title = headlines(document)
-    return Glance(heading, page_title, document.encoding, document.flaw), work(document)
+def glance_at(document: Document) -> Glance:
+    return Glance(*headlines(document), document.encoding, document.flaw)
 
 
-def _describe(clusterer: Clusterer[Any], document: Document) -> tuple[Any, set[str]]:
+class _Described(NamedTuple):
+    description: Any
+    names: set[str]
+    marks: Marks
+
+
+def _describe(clusterer: Clusterer[Any], document: Document) -> tuple[Glance, _Described]:
     names = {f".{name}" for classes in set(_CLASSES(document.root)) for name in classes.split()}
-    return clusterer.describe(document), names | {f"#{name}" for name in _IDS(document.root)}
+    names.update(f"#{name}" for name in _IDS(document.root))
+    described = _Described(clusterer.describe(document), names, marks_of(document.source))
+    return glance_at(document), described
 
 
-def _place(clusterer: Clusterer[Any], document: Document) -> int | None:
-    return clusterer.predict(clusterer.describe(document))
+def _place(
+    clusterer: Clusterer[Any], sorter: Sorter, document: Document
+) -> tuple[Glance, int | None]:
+    if (label := sorter.place(document.source)) is None:
+        return glance_at(document), clusterer.predict(clusterer.describe(document))
+    excerpt = replace(document, source=b"".join(_HEADLINE.findall(document.source)))
+    return Glance(*headlines(excerpt), document.encoding, document.flaw), label

@@ -41,15 +41,13 @@ class PathClusterer:
             if event == "end":
                 above.pop()
                 continue
-            tag: str = element.tag  # type: ignore[assignment]
-            step = _step(tag, element.get("class"))
-            grandparent, parent = above[-1]
-            above.append((parent, step))
-            if tag in NOT_TEXT:
+            steps, path = _descend(above[-1], element.tag, element.get("class"))
+            above.append(steps)
+            if path is None:
                 walk.skip_subtree()
             else:
-                paths.add((grandparent, parent, step))
-        return frozenset(map(_digest, paths))
+                paths.add(path)
+        return frozenset(paths)
 
     def fit(self, descriptions: Sequence[frozenset[int]]) -> Self:
         counts = Counter(path for paths in descriptions for path in paths)
@@ -85,15 +83,15 @@ class PathClusterer:
         return vector
 
 
-@lru_cache(maxsize=16384)
-def _step(tag: str, classes: str | None) -> str:
-    names = classes.split() if classes and tag not in ("html", "body") else None
-    return f"{tag}.{_DIGITS.sub('', names[0])}" if names else tag
-
-
 @lru_cache(maxsize=65536)
-def _digest(path: tuple[str, str, str]) -> int:
-    return zlib.crc32("/".join(path).encode())
+def _descend(
+    above: tuple[str, str], tag: str, classes: str | None
+) -> tuple[tuple[str, str], int | None]:
+    """The last two steps, and a digest of all three unless the element holds no text."""
+    names = classes.split() if classes and tag not in ("html", "body") else None
+    step = f"{tag}.{_DIGITS.sub('', names[0])}" if names else tag
+    path = None if tag in NOT_TEXT else zlib.crc32("/".join((*above, step)).encode())
+    return (above[1], step), path
 
 
 def _average_linkage(distances: np.ndarray, limit: float) -> list[int]:

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -183,6 +184,7 @@ def _follow_references(found: list[Entity]) -> None:
             entity.properties[name] = [*map(follow, value if isinstance(value, list) else [value])]
 
 
+@lru_cache(maxsize=4096)
 def _short_name(name: str) -> str:
     return _whole_characters(re.split(r"[/:#]", name.rstrip("/"))[-1])
 

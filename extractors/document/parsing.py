@@ -10,7 +10,13 @@ from typing import TypeAlias
 from lxml import etree
 
 from extractors.document.decoding import decode
-from extractors.document.limits import limit_attributes, limit_json_ld, limit_tags, limit_text, needs_scan
+from extractors.document.limits import (
+    limit_attributes,
+    limit_json_ld,
+    limit_tags,
+    limit_text,
+    needs_scan,
+)
 from extractors.page import Page
 
 Element: TypeAlias = etree._Element

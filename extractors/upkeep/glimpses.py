@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from extractors.clustering.grouping import Glance
+from extractors.clustering.grouping import Glance, glance_at
 from extractors.clustering.paths import PathClusterer
 from extractors.document import Document
-from extractors.document.text import headlines, squash, text_of
+from extractors.document.text import squash, text_of
 from extractors.parallel import PageRunner
 
 # Two versions of a page that share fewer of their paths than this deserve a close look.
@@ -42,5 +42,5 @@ def glimpse_all(runner: PageRunner, urls: Sequence[str]) -> dict[str, Glimpse]:
 
 
 def _glimpse(document: Document) -> Glimpse:
-    glance = Glance(*headlines(document), document.encoding, document.flaw)
-    return Glimpse(glance, PathClusterer().describe(document), len(text_of(document.root)))
+    shape = PathClusterer().describe(document)
+    return Glimpse(glance_at(document), shape, len(text_of(document.root)))

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from statistics import mean
 
 from extractors.auto.reading import Fact, Reading
@@ -36,6 +37,7 @@ FieldKey = tuple[LabelSource, str]
 _Seen = list[tuple[list[Fact], Conventions]]
 
 
+@lru_cache(maxsize=4096)
 def field_key(source: LabelSource, label: str) -> FieldKey:
     """Signs tell `Fat` from `Fat %`, and `HDR10` from `HDR10+`."""
     return source, squash(label) + "".join(sign for sign in "%+" if sign in label)

@@ -7,6 +7,7 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from extractors.auto import titles
+from extractors.auto.focus import Focus
 from extractors.auto.learning import signs_of_object
 from extractors.auto.observation import Observation, observe
 from extractors.auto.reading import Reading, read_object
@@ -31,11 +32,18 @@ class Reader:
         self.rules = rules
         self._names = frozenset(rules.names)
         self._known_slots = rules.title.keys() | rules.price.keys()
-        self._passed = frozenset(rules.shortcut.passed if rules.shortcut else ())
+        if shortcut := rules.shortcut:
+            self._passed = frozenset(shortcut.passed)
+            labels = (label for labels in rules.pairs.shapes.values() for label in labels)
+            self._focus = Focus.of(shortcut.title_paths, shortcut.pair_slots, labels)
         self._screen = Screen(rules.landmarks)
 
-    def read(self, document: Document, passed: Container[str] = ()) -> PageReading:
-        return self._read(Outline(document, self._names, passed))
+    def read(self, document: Document) -> PageReading:
+        return self._read(Outline(document, self._names))
+
+    def read_without(self, document: Document, passed: Container[str]) -> PageReading:
+        """By the shortcut, but passing over other blocks."""
+        return self._read(Outline(document, self._names, passed), self._focus)
 
     def read_quickly(self, document: Document, must_fit: bool) -> PageReading | None:
         """With `must_fit`, None if the page is of none of the object templates."""
@@ -44,13 +52,13 @@ class Reader:
         if shortcut := self.rules.shortcut:
             outline = Outline(document, self._names, self._passed)
             if not must_fit or (any(shortcut.landmarks) and _fits(outline, shortcut.landmarks)):
-                if self._is_usual(read := self._read(outline)):
+                if self._is_usual(read := self._read(outline, self._focus)):
                     return read
         outline = Outline(document, self._names)
         return self._read(outline) if not must_fit or _fits(outline, self.rules.landmarks) else None
 
-    def _read(self, outline: Outline) -> PageReading:
-        page = observe(outline, self._known_slots)
+    def _read(self, outline: Outline, focus: Focus | None = None) -> PageReading:
+        page = observe(outline, self._known_slots, focus)
         return PageReading(outline, page, self.rules, read_object(page, self.rules))
 
     def _is_usual(self, read: PageReading) -> bool:

@@ -5,11 +5,13 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from extractors.auto.learning import landmarks_of
 from extractors.auto.observation import Observation
+from extractors.auto.page_pairs import keep_pairs
 from extractors.auto.reading import Reading
+from extractors.auto.voting import best
 from extractors.auto.zones import OWN
 from extractors.document import Document, parse
 from extractors.document.outline import Outline
@@ -49,16 +51,24 @@ def learn_shortcut(
     others: Sequence[Observation],
     rules: Rules,
 ) -> Shortcut | None:
-    """None if there is nothing to pass over, or if that changes what is read."""
+    """None if the site is small, or if no shortcut reads the sample as the whole pages do."""
     sampled = {s.page.url: s for template in templates for s in template}
     if len(sampled) < MIN_PAGES:
         return None
     blocks = _Blocks(list(sampled.values()))
-    if not _mend(blocks, pages, sampled, Reader(rules)) or not blocks.passed:
+    observed = [s.page for s in sampled.values()]
+    kept = (pair.slot for page in observed for pair, _ in keep_pairs(page.proposals, rules.pairs))
+    slots = sorted({*(rules.pairs.slots or ()), *kept})
+    shortcut = Shortcut([], _title_paths(observed, rules), slots, [])
+    if not _mend(blocks, pages, sampled, Reader(replace(rules, shortcut=shortcut))):
         return None
-    shown = blocks.shown()
-    landmarks = [landmarks_of([s.page for s in pages], others, shown) for pages in templates]
-    return Shortcut(sorted(blocks.passed), landmarks)
+    landmarks = [landmarks_of([s.page for s in its], others, blocks.needed) for its in templates]
+    return replace(shortcut, passed=sorted(blocks.passed), landmarks=landmarks)
+
+
+def _title_paths(pages: Sequence[Observation], rules: Rules) -> list[str]:
+    likeliest = (best(page.titles, weights, 0.0) for page in pages for weights in ({}, rules.title))
+    return sorted({title.slot.removesuffix("/text()[1]") for title in likeliest if title})
 
 
 class _Blocks:
@@ -69,25 +79,22 @@ class _Blocks:
         self._sightings = Counter(path for s in sampled for path in {path for path, _ in s.nesting})
         for path, above in set().union(*(s.nesting for s in sampled)):
             self._above[path].add(above)
-        self._needed: set[str] = set()
+        self.needed: set[str] = set()
         self.passed: frozenset[str] = frozenset()
         self.need({path for s in sampled for path in _used_paths(s.page, s.reading)})
 
     def need(self, paths: Iterable[str]) -> None:
         waiting = list(paths)
         while waiting:
-            if (path := waiting.pop()) not in self._needed:
-                self._needed.add(path)
+            if (path := waiting.pop()) not in self.needed:
+                self.needed.add(path)
                 waiting += self._above.get(path, ())
         self.passed = frozenset(
             path
             for path, above in self._above.items()
-            if path not in self._needed and not above.isdisjoint(self._needed)
+            if path not in self.needed and not above.isdisjoint(self.needed)
             if self._sightings[path] >= MIN_SIGHTINGS
         )
-
-    def shown(self) -> set[str]:
-        return self._needed
 
 
 def _used_paths(page: Observation, reading: Reading) -> Iterator[str]:
@@ -129,7 +136,7 @@ def _culprit(reader: Reader, document: Document, suspects: list[str], whole: Rea
 def _reads_alike(
     reader: Reader, document: Document, passed: frozenset[str], whole: Reading
 ) -> bool:
-    return _gist(reader.read(document, passed).reading) == _gist(whole)
+    return _gist(reader.read_without(document, passed).reading) == _gist(whole)
 
 
 def _gist(reading: Reading) -> object:

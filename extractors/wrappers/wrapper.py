@@ -41,9 +41,14 @@ class LearnedMethod:
 
 @dataclass
 class Shortcut:
-    """`passed` are the paths of blocks that need not be read. `landmarks` stand outside them."""
+    """`passed` are the paths of blocks that need not be read. `landmarks` stand outside them.
+
+    `title_paths` are where the likeliest title stood, and `pair_slots` where a pair was kept.
+    """
 
     passed: list[str]
+    title_paths: list[str]
+    pair_slots: list[str]
     landmarks: list[list[str]]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
+from extractors.auto.focus import Focus
 from extractors.auto.layouts.colons import colon_proposals
 from extractors.auto.layouts.columns import side_by_side_proposals
 from extractors.auto.layouts.proposal import Proposal, Proposer
@@ -15,9 +16,11 @@ from extractors.document.outline import Outline
 __all__ = ["Proposal", "propose_pairs"]
 
 
-def propose_pairs(outline: Outline, zones: bytearray, title_at: int) -> list[Proposal]:
+def propose_pairs(
+    outline: Outline, zones: bytearray, title_at: int, focus: Focus | None
+) -> list[Proposal]:
     """In page order. Proposals may overlap."""
-    proposer = Proposer(outline, zones, title_at)
+    proposer = Proposer(outline, zones, title_at, focus)
     side_by_side_proposals(proposer)
     table_proposals(proposer)
     colon_proposals(proposer)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
+from extractors.auto.focus import Focus
 from extractors.document.outline import Node, Outline, Run, join_runs
 from extractors.document.outline import style_names as names_of
 from extractors.document.places import BOLD, CONTROL, HEADING, LINK
@@ -72,8 +73,11 @@ class Proposal:
 class Proposer:
     """Collects the proposals for one page."""
 
-    def __init__(self, outline: Outline, zones: bytearray, title_at: int) -> None:
+    def __init__(
+        self, outline: Outline, zones: bytearray, title_at: int, focus: Focus | None
+    ) -> None:
         self.outline = outline
+        self.focus = focus
         self.runs = outline.runs
         self.zones = zones
         self.title_at = title_at
@@ -115,6 +119,13 @@ class Proposer:
         if len(values) > MAX_VALUE_RUNS or values.start <= self.title_at < values.stop:
             if layout not in ("row", "colon") or len(values) > 3:
                 return None
+        container = row if is_flat or row.parent is None else row.parent
+        steps = f"{label_part.tag}" if is_flat else f"{row.tag}/{label_part.tag}"
+        slot = f"{layout} {container.path}/{steps}"
+        # A table of columns also tells which texts are no loose fields, so it always counts.
+        if (focus := self.focus) and layout != "column":
+            if slot not in focus.slots and label not in focus.labels:
+                return None
         first = self.runs[label_part.start]
         shown = self.outline.shown_runs(values.start, values.stop, first.node)
         if (
@@ -132,12 +143,10 @@ class Proposer:
             return None
         if layout == "beside" and shown[0].line == first.line:
             items[0].text = _DASH.sub("", items[0].text)
-        container = row if is_flat or row.parent is None else row.parent
-        steps = f"{label_part.tag}" if is_flat else f"{row.tag}/{label_part.tag}"
         hider = first.node.hidden_by
         proposal = Proposal(
             layout=layout,
-            slot=f"{layout} {container.path}/{steps}",
+            slot=slot,
             shape=f"{layout} {container.step}/{steps}",
             label=label,
             items=items,

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 
+from extractors.auto.focus import Focus
 from extractors.auto.layouts.proposal import HAS_WORD, Proposer, is_set_as_label, outermost
 from extractors.document.outline import Node, Run
 from extractors.document.places import HEADINGS, LINK
@@ -19,8 +21,9 @@ MAX_RUNS_BEFORE_LABEL = 4
 
 
 def sibling_proposals(proposer: Proposer) -> None:
-    for node in proposer.outline.nodes:
-        if not 1 < len(node.parts) <= MAX_PARTS or node.tag in _NEVER_ROWS:
+    nodes = [node for node in proposer.outline.nodes if 1 < len(node.parts) <= MAX_PARTS]
+    for node in _in_focus(proposer, proposer.focus, nodes) if proposer.focus else nodes:
+        if node.tag in _NEVER_ROWS:
             continue
         parts = [part for part in node.parts if _speaks(proposer, part)]
         if len(parts) < 2:
@@ -35,6 +38,19 @@ def sibling_proposals(proposer: Proposer) -> None:
             _in_turn(proposer, node, parts)
         if node.tag != "dl" and 1 < len(parts) <= (2 if node.tag in ("ul", "ol") else 12):
             _as_one_pair(proposer, node, parts)
+
+
+def _in_focus(proposer: Proposer, focus: Focus, nodes: list[Node]) -> Iterator[Node]:
+    labelled = {
+        node
+        for run in proposer.runs
+        if run.text in focus.labels and run.start not in proposer.label_runs
+        for node in run.node.lineage(4)
+    }
+    for node in nodes:
+        container = outermost(node).parent or node
+        if node in labelled or node.path in focus.containers or container.path in focus.containers:
+            yield node
 
 
 def _speaks(proposer: Proposer, part: Part) -> bool:
