@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
@@ -68,8 +69,7 @@ def price_candidates(
             continue
         found = _amounts_in(text)
         for index, money in enumerate(found):
-            covered = [r for r, at in zip(runs, offsets, strict=True) if at < money.end]
-            covered = covered[sum(at <= money.start for at in offsets) - 1 :]
+            covered = runs[bisect_right(offsets, money.start) - 1 : bisect_left(offsets, money.end)]
             before = text[found[index - 1].end if index else 0 : money.start].strip()
             after = text[money.end : found[index + 1].start if index + 1 < len(found) else None]
             if index + 2 == len(found) and _RANGE.fullmatch(after.strip()):
@@ -84,9 +84,14 @@ def price_candidates(
             is_claimed = value in claimed
             if not value or (money.sign is None and _runs_on(covered, money, after, is_claimed)):
                 continue
-            amount = _amount(covered, money, before[-40:].lower(), after, is_verbatim)
+            before = before[-40:].lower()
+            slot = _slot(covered, before)
             # A number with no currency needs the markup, a label or a style to call it a price.
-            if not (money.sign or is_claimed or amount.score >= 2.5 or amount.slot in known):
+            is_bare = not (money.sign or is_claimed or slot in known)
+            if is_bare and not (_read_lead_in(before)[0] or _price_style(_digits(covered))[0]):
+                continue
+            amount = _amount(covered, slot, money, before, after, is_verbatim)
+            if is_bare and amount.score < 2.5:
                 continue
             amount.is_claimed = is_claimed
             amount.score += CLAIMED * is_claimed + _place_score(outline, zones, title_at, amount)
@@ -203,9 +208,22 @@ def _common_node(runs: list[Run]) -> Node:
     return runs[0].node.around(runs[-1].start)
 
 
-def _amount(runs: list[Run], money: Money, before: str, after: str, is_verbatim: bool) -> Amount:
-    node = _common_node(runs)
-    digits = next((run.node for run in runs if _DIGIT.search(run.text)), node)
+def _slot(runs: list[Run], before: str) -> str:
+    path = _common_node(runs).path
+    is_label = 0 < len(before) <= 30 and not _DIGIT.search(before)
+    return f"{path} after '{before}'" if is_label else path
+
+
+def _digits(runs: list[Run]) -> Node:
+    if len(runs) == 1:
+        return runs[0].node
+    return next((run.node for run in runs if _DIGIT.search(run.text)), _common_node(runs))
+
+
+def _amount(
+    runs: list[Run], slot: str, money: Money, before: str, after: str, is_verbatim: bool
+) -> Amount:
+    digits = _digits(runs)
     is_priced, is_current, is_former, is_other = _price_style(digits)
     is_struck = bool(digits.looks & STRUCK)
     says_price, says_current, says_former, says_other, says_suggested = _read_lead_in(before)
@@ -229,9 +247,8 @@ def _amount(runs: list[Run], money: Money, before: str, after: str, is_verbatim:
         - 2.0 * bool(digits.looks & CONTROL)
         - 1.0 * bool(digits.looks & LINK)
     )
-    label = before if len(before) <= 30 and not _DIGIT.search(before) else ""
     return Amount(
-        slot=f"{node.path} after '{label}'" if label else node.path,
+        slot=slot,
         text=f"{money.digits} {money.sign or ''}".strip(),
         score=score,
         start=runs[0].start,
@@ -283,9 +300,14 @@ def _runs_on(runs: list[Run], money: Money, after: str, is_claimed: bool) -> boo
 
 def _price_style(node: Node) -> tuple[bool, bool, bool, bool]:
     """Whether the nearest styles say price, current price, former price and other amount."""
-    near = [n for n in node.lineage(4) if n is node or n.end - n.start <= 12]
-    own = [n for n in near if n.end - n.start <= max(4, node.end - node.start)]
-    return _read_styles(" ".join(map(style_names, near)), " ".join(map(style_names, own)))
+    near = own = style_names(node)
+    widest_own = max(4, node.end - node.start)
+    for above in node.parent.lineage(3) if node.parent else ():
+        if (size := above.end - above.start) > 12:
+            break
+        near = f"{near} {style_names(above)}"
+        own = near if size <= widest_own else own
+    return _read_styles(near, own)
 
 
 @lru_cache(maxsize=4096)

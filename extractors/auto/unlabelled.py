@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter
 
 from extractors.auto.embedded import Embedded
 from extractors.auto.layouts.proposal import HAS_WORD
@@ -65,17 +66,16 @@ def find_unlabelled(
 ) -> Unlabelled:
     texts: list[Text] = []
     prose: Counter[Node] = Counter()
-    for _, grouped in groupby(outline.runs, key=lambda run: run.line):
-        line = [run for run in grouped if zones[run.start] == OWN and not run.node.looks & CONTROL]
-        if any(len(run.text) > PROSE_CHARS for run in line):
-            prose[_container(line[0].node, title_at)] += sum(len(run.text) for run in line)
-            continue
-        for run in line:
-            hider = run.node.hidden_by
-            if (hider is None or hider.holds(title_at)) and HAS_WORD.search(run.text):
-                texts.append(
-                    Text(run.node.path, run.text, run.start, run.node.element.get("itemprop"))
-                )
+    own = [r for r in outline.runs if zones[r.start] == OWN and not r.node.looks & CONTROL]
+    prose_lines = {run.line for run in own if len(run.text) > PROSE_CHARS}
+    for _, line in groupby((run for run in own if run.line in prose_lines), attrgetter("line")):
+        first, *rest = line
+        prose[_container(first.node, title_at)] += sum(len(run.text) for run in (first, *rest))
+    for run in own:
+        node = run.node
+        is_shown = node.hidden_by is None or node.hidden_by.holds(title_at)
+        if is_shown and run.line not in prose_lines and HAS_WORD.search(run.text):
+            texts.append(Text(node.path, run.text, run.start, node.element.get("itemprop")))
     if len(texts) > MAX_TEXTS:
         texts = sorted(texts, key=lambda text: abs(text.at - title_at))[:MAX_TEXTS]
         texts.sort(key=lambda text: text.at)

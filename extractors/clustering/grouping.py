@@ -27,9 +27,9 @@ ROUNDS = 5
 # The share of a cluster's pages that an id or class must stand on to be part of its template.
 STABLE_SHARE = 0.3
 
-_CLASSES = etree.XPath("//@class", smart_strings=False)
+_CLASSES = etree.XPath("/descendant::*/@class", smart_strings=False)
 _HEADLINE = re.compile(rb"<[hH]1\b.{0,4000}?</[hH]1>|<(?:title|TITLE)\b[^<]*</\w+>", re.S)
-_IDS = etree.XPath("//@id", smart_strings=False)
+_IDS = etree.XPath("/descendant::*/@id", smart_strings=False)
 
 
 @dataclass(slots=True)

@@ -7,8 +7,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 from urllib.parse import unquote, urljoin, urlsplit
 
+from lxml import etree
+
 from extractors.document.parsing import Document
 
+_BASE = etree.XPath("head/base/@href", smart_strings=False)
 _REFRESH_TARGET = re.compile(r"""[\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.I)
 _ROOTED = re.compile(r"/|https?://\w")
 _ORIGIN = re.compile(r"https?://[a-zA-Z0-9.-]+(?::\d{1,4})?(?=/)", re.ASCII)
@@ -25,9 +28,8 @@ _TRACKING_PARAMETER = re.compile(
 
 def base_url(document: Document) -> str:
     """What the page's relative links start from."""
-    base = document.root.find("head/base[@href]")
-    declared = None if base is None else resolve(document.url, base.get("href", ""))
-    return declared or document.url
+    declared = _BASE(document.root)
+    return (declared and resolve(document.url, declared[0])) or document.url
 
 
 def resolve(base: str, href: str) -> str | None:

@@ -29,8 +29,8 @@ _BETWEEN_VALUES = re.compile(r"[,; \t\r\n]*(?=[{\[])")
 # What visiting an element costs, in characters of the allowance.
 _ELEMENT_CHARS = 10
 _DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)
-_SCOPES = etree.XPath("//@itemtype/.. | //@typeof/..")
-_LOOSE_PROPERTIES = etree.XPath("//@itemprop/parent::*[not(ancestor::*[@itemtype])]")
+_SCOPES = etree.XPath("/descendant::*/@itemtype/.. | /descendant::*/@typeof/..")
+_LOOSE_PROPERTIES = etree.XPath("/descendant::*/@itemprop/parent::*[not(ancestor::*[@itemtype])]")
 # Properties that hold the thing a page is about, rather than something related to it.
 _MAIN_PROPERTIES = ("@graph", "mainEntity", "about", "itemOffered", "itemReviewed", "object")
 _REFERRING_PROPERTIES = frozenset(("brand", "manufacturer", "offers", "image", "author"))

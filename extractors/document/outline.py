@@ -85,6 +85,7 @@ class Outline:
     """One walk over a page. `names` are the ids (`#x`) and classes (`.x`) that may enter paths.
 
     A node whose path is in `passed` is not entered. It gets one wordless run, listed in `gaps`.
+    Nodes are whole only while their outline is kept.
     """
 
     def __init__(
@@ -97,7 +98,15 @@ class Outline:
         self.images: list[Node] = []
         self.fields: list[Node] = []
         self.gaps: list[int] = []
+        self._hiders: list[Node] = []
         self._walk(places_of(names), passed)
+
+    def __del__(self) -> None:
+        # Without these cycles the page is freed at once, and the next one reuses its memory.
+        for node in self.nodes:
+            node.parts.clear()
+        for node in self._hiders:
+            node.hidden_by = None
 
     def text(self, start: int, end: int) -> str:
         return join_runs(self.runs[start:end])
@@ -127,6 +136,7 @@ class Outline:
                 if role := place.role:
                     if role & HIDES:
                         node.hidden_by = node
+                        self._hiders.append(node)
                     if role & LINKS:
                         self.links.append(node)
                     elif role & IS_IMAGE:
@@ -166,6 +176,7 @@ class Outline:
                 runs.append(run)
                 node.parts.append(run)
                 spaced = text[-1].isspace()
+        top.parts.clear()
 
 
 def join_runs(runs: Iterable[Run]) -> str:

@@ -106,6 +106,9 @@ def _may_reach_a_limit(source: bytes) -> bool:
 
 
 def _tree(source: bytes) -> Element:
+    end = source.rfind(b"</body>")
+    if end >= 0 and (rest := _END_TAG.sub(b"", source[end:])).strip():
+        source = source[:end] + rest  # the usual case of the one below, without parsing twice
     is_blank = not source or source.isspace()
     root: Element | None = None if is_blank else etree.fromstring(source, _THREAD.parser)
     if root is not None and _has_content_after_body(root):

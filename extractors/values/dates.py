@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from extractors.values.locales import locale_of
 
+_YEAR = re.compile(r"\d{4}")
 _TIME = r"(?:[T, ]+\d\d?:\d\d.{0,20})?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)[日일.]?{_TIME}")
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}){_TIME}")
@@ -22,7 +23,7 @@ _WORDY = re.compile(
 
 def read_date(text: str, language: str | None, day_first: bool | None) -> date | None:
     """None unless the whole text is a day. `03/04/2024` needs `day_first` to be known."""
-    if len(text) > 50:
+    if len(text) > 50 or not _YEAR.search(text):
         return None
     if found := _YEAR_FIRST.fullmatch(text):
         year, month, day = map(int, found.groups())

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 
 from extractors.values.numbers import NUMBER, read_number
 
@@ -133,8 +134,13 @@ class Money:
 
     def amount(self, decimal_sign: str | None) -> Decimal | None:
         has_mills = self.sign in _SIGNS_WITH_MILLS and "." in self.digits
-        number = read_number(self.digits, "." if has_mills else decimal_sign)
-        return None if number is None else storable(number * self.scale)
+        return _scaled(self.digits, "." if has_mills else decimal_sign, self.scale)
+
+
+@lru_cache(maxsize=4096)
+def _scaled(digits: str, decimal_sign: str | None, scale: int) -> Decimal | None:
+    number = read_number(digits, decimal_sign)
+    return None if number is None else storable(number * scale)
 
 
 def storable(amount: Decimal) -> Decimal | None:
@@ -150,17 +156,18 @@ def find_money(text: str, allow_bare: bool = False) -> Iterator[Money]:
     numbers = list(_NUMBERS.finditer(text))
     for index, number in enumerate(numbers):
         start, end = number.span()
-        before = _SIGN_BEFORE.search(text, max(taken, start - 7), start)
+        opening = max(taken, start - 7)
+        before = _sign_ending(text[max(0, opening - 1) : start], min(1, opening))
         after = _AFTER.match(text, end)
         assert after is not None  # every part of the pattern is optional
         dash, scale, sign = after.groups()
         if sign and text[after.end() : after.end() + 1].isdigit() and not sign.isalpha():
             sign = None  # in `2 $5` the sign belongs to the next number
-        if before and not (sign in CODES and before[1] == "$"):
-            sign, start = before[1], before.start()
+        if before and not (sign in CODES and before[0] == "$"):
+            sign, start = before[0], start - before[1]
             end = after.end(2) if scale else after.end(1) if dash else end
         elif sign or dash:
-            start, end = before.start() if before else start, after.end()
+            start, end = start - before[1] if before else start, after.end()
         elif index + 1 < len(numbers) and _RANGE_DASH.fullmatch(
             text, end, numbers[index + 1].start()
         ):
@@ -172,6 +179,13 @@ def find_money(text: str, allow_bare: bool = False) -> Iterator[Money]:
             taken = end
             money = Money(number[0], sign, _SCALES.get(scale or "", 1), start, end)
             yield _with_hundred_millions(money, text) if money.scale == 10**4 else money
+
+
+@lru_cache(maxsize=4096)
+def _sign_ending(text: str, start: int) -> tuple[str, int] | None:
+    """The sign that the text ends in, and how far before its end that starts."""
+    found = _SIGN_BEFORE.search(text, start)
+    return (found[1], len(text) - found.start()) if found else None
 
 
 def _with_hundred_millions(money: Money, text: str) -> Money:

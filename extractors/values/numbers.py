@@ -6,7 +6,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
-from functools import lru_cache
 
 _GROUPED = "|".join(
     rf"\d{{1,3}}(?:[{mark}]\d{{3}}(?!\d))+" for mark in (".", ",，", "'’", " ", "٬")
@@ -20,7 +19,6 @@ MAX_DIGITS = 14
 _NEVER_DECIMAL = str.maketrans("", "", "'’ ٬，")
 
 
-@lru_cache(maxsize=4096)
 def read_number(text: str, decimal_sign: str | None = None) -> Decimal | None:
     """The value of text that matches `NUMBER`. Only `3,350` and `3.350` need the site's sign."""
     digits = _plain(text)

@@ -28,7 +28,12 @@ def warn(message: str) -> None:
 
 
 def to_json(value: object) -> str:
-    text = json.dumps(_json_ready(value), ensure_ascii=False)
+    try:
+        text = _ENCODER.encode(value)
+    except (ValueError, TypeError):  # a number that JSON lacks, or a key that is no text
+        text = _ENCODER.encode(_json_ready(value))
+    if text.isprintable():
+        return text
     return _STEERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
@@ -42,3 +47,6 @@ def _json_ready(value: object) -> object:
     if isinstance(value, float | Decimal):
         return float(value) if math.isfinite(value) else None
     return value.isoformat() if isinstance(value, date | time) else str(value)
+
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_json_ready)
