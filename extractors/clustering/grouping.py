@@ -98,7 +98,7 @@ def _one_round(
     # The published clusterers see every page, as their authors meant.
     sortable = members if isinstance(clusterer, PathClusterer) else {}
     sorter = Sorter({n: [described[url].marks for url in its] for n, its in sortable.items()})
-    misfits = []
+    misfits: list[str] = []
     for url, placed in read(partial(_place, clusterer, sorter), rest).items():
         (misfits if placed is None else members[placed]).append(url)
     grouping.clusters += [sorted(cluster) for cluster in members.values()]

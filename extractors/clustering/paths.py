@@ -41,7 +41,8 @@ class PathClusterer:
             if event == "end":
                 above.pop()
                 continue
-            steps, path = _descend(above[-1], element.tag, element.get("class"))
+            tag: str = element.tag  # type: ignore[assignment]
+            steps, path = _descend(above[-1], tag, element.get("class"))
             above.append(steps)
             if path is None:
                 walk.skip_subtree()

@@ -105,6 +105,8 @@ class Outline:
         # Without these cycles the page is freed at once, and the next one reuses its memory.
         for node in self.nodes:
             node.parts.clear()
+        if self.nodes and (top := self.nodes[-1].parent):
+            top.parts.clear()
         for node in self._hiders:
             node.hidden_by = None
 
@@ -176,7 +178,6 @@ class Outline:
                 runs.append(run)
                 node.parts.append(run)
                 spaced = text[-1].isspace()
-        top.parts.clear()
 
 
 def join_runs(runs: Iterable[Run]) -> str:

@@ -52,7 +52,7 @@ class _PerThread(threading.local):
 _THREAD = _PerThread()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Document:
     """A page in UTF-8, which is parsed when its tree is first asked for."""
 
@@ -70,7 +70,7 @@ class Document:
     @property
     def flaw(self) -> str | None:
         """Says so if a limit kept part of the page out of the tree."""
-        if self._root is None and _may_reach_a_limit(self.source):
+        if self._root is None and (self.is_cut or _may_reach_a_limit(self.source)):
             self._parse()
         return self._flaw
 

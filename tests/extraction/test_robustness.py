@@ -52,7 +52,7 @@ print(ascii(extract(pages_of(sys.argv[1:].__getitem__))))"""
 @settings(max_examples=200)
 @given(st.lists(st.sampled_from(SCRAPS), min_size=15, max_size=60).map("".join).map(str.encode))
 def test_any_tag_soup_can_be_read(body):
-    outline = Outline(parse(Page("https://a.example/", body)), {".price"})
+    outline = Outline(parse(Page("https://a.example/", body)), frozenset({".price"}))
     assert all(fact.label and fact.value for fact in read_object(observe(outline), Rules()).facts)
 
 
