@@ -140,9 +140,7 @@ def write_bodies(store: SiteStore, bodies: pl.DataFrame, first_id: int) -> str:
 
 def _write(store: SiteStore, frame: pl.DataFrame, name: str, group_rows: int | None = None) -> None:
     with replacing(store.folder / name) as partial:
-        frame.with_columns(site=pl.lit(store.site)).write_parquet(
-            partial, compression="zstd", row_group_size=group_rows
-        )
+        store.write_frame(partial, frame, group_rows)
 
 
 def read_fetches(store: SiteStore, *harvest_ids: int) -> pl.DataFrame:

@@ -30,7 +30,7 @@ class Release:
     def current(cls, home: Home) -> Release | None:
         try:
             return cls(**json.loads((home.releases / POINTER_NAME).read_bytes()))
-        except FileNotFoundError:
+        except (FileNotFoundError, ValueError, TypeError):  # the next publish builds it all anew
             return None
 
     def install(self, home: Home, built: Path) -> None:

@@ -9,6 +9,7 @@ that is clearly worse than `current` waits in `held_back`.
 from __future__ import annotations
 
 import hashlib
+import io
 import re
 import uuid
 from collections.abc import Callable, Iterator
@@ -188,8 +189,16 @@ class SiteStore:
 
     def save_frame(self, name: str, frame: pl.DataFrame, folder: str = "outputs") -> str:
         with partial_file(self.folder / folder) as partial:
-            frame.with_columns(site=pl.lit(self.site)).write_parquet(partial, compression="zstd")
+            self.write_frame(partial, frame)
             return self._keep(partial, name, ".parquet")
+
+    def write_frame(self, path: Path, frame: pl.DataFrame, group_rows: int | None = None) -> None:
+        # Through memory, since polars can report a full disk as a mere "transport error".
+        packed = io.BytesIO()
+        frame.with_columns(site=pl.lit(self.site)).write_parquet(
+            packed, compression="zstd", row_group_size=group_rows
+        )
+        path.write_bytes(packed.getbuffer())
 
     def save_json(self, name: str, text: str) -> str:
         with partial_file(self.folder / "outputs") as partial:

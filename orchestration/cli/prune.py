@@ -52,6 +52,7 @@ def prune(days: int, dry_run: bool, home_path: Path | None) -> None:
     if dry_run:
         sites.apply(lambda store: pruning.estimate(store, before))
     else:
+        sites.apply(pruning.sweep)  # first what takes no writing, in case the disk is full
         sites.apply(lambda store: pruning.retire(store, before))
         if not all(map(pruning.is_published, sites.stores)):
             publish_or_raise(home)

@@ -51,12 +51,16 @@ _GO_ON, _STOP_WRITING = b"+", b"-"
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
     [
-        *("pytest", "apprise", "httpcore", "upath", "fsspec", "dotenv", "alembic.ddl.sqlite"),
+        *("pytest", "apprise", "upath", "fsspec", "dotenv", "alembic.ddl.sqlite"),
         *("dbt.cli.main", "dbt.task.build", "dbt.adapters.duckdb"),
         *("dagster._core.storage.runs.sqlite", "dagster._core.storage.event_log.sqlite"),
         *("dagster._core.storage.schedules.sqlite", "dagster._core.execution.execute_in_process"),
         *("orchestration.runs", "orchestration.cli.summary", "orchestration.cli.progress_bars"),
-        *("tests.faults.shop", "tests.orchestration.stage_runs"),
+        *(
+            "extractors.sources.crawl.crawler",
+            "tests.faults.shop",
+            "tests.orchestration.stage_runs",
+        ),
     ]
 )
 

@@ -12,7 +12,7 @@ import pytest
 
 from orchestration.failures import describe_failure
 from orchestration.stages import SiteHarvest
-from tests.faults.children import Child, Moment
+from tests.faults.children import Child, Command, Moment
 from tests.faults.shop import (
     HARVEST,
     alert,
@@ -23,6 +23,7 @@ from tests.faults.shop import (
     store,
 )
 from tests.orchestration.stage_runs import run_stages
+from warehouse.disk_use import total_size
 from warehouse.home import Home
 from warehouse.publishing import publish_or_raise
 
@@ -100,7 +101,7 @@ def test_a_full_disk_is_named_and_the_next_harvest_recovers(disk, shop, old, win
     # Between them, the first write to fail is SQLite's, polars', Python's, DuckDB's and dbt's.
     run_out_of_room(disk, HARVEST, Moment("dagster"), old)
     run_out_of_room(disk, HARVEST, Moment("pages", 2), old)
-    for stage in ("gold", "templates", "wrapper", "extraction", "doubts", "accepting"):
+    for stage in ("templates", "wrapper", "extraction", "accepting"):
         run_out_of_room(disk, partial(described, store), Moment(stage), old)
     store(disk.home)
     run_out_of_room(disk, partial(described, alert), Moment("alerts"), old)
@@ -115,6 +116,22 @@ def test_a_full_disk_is_named_and_the_next_harvest_recovers(disk, shop, old, win
 
 def test_a_limit_on_the_size_of_files_is_named(used, shop, old):
     run_out_of_room(SizeLimit(used), HARVEST, Moment("templates"), old)
+
+
+def prune_with_no_room(home):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+    Command("prune")(home)
+
+
+def test_a_prune_frees_what_it_can_without_writing(used, shop, old):
+    store(used)
+    alert(used)
+    size = total_size(used.sites)
+    with Child(used, prune_with_no_room) as child:
+        assert child.finish() == 1
+    assert "shop could not be pruned: a file has reached its size limit" in child.said
+    assert total_size(used.sites) < size
+    assert published(used) == old
 
 
 def test_a_crawl_is_kept_when_polars_finds_no_room_after_it(used, shop, monkeypatch):

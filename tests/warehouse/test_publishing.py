@@ -19,7 +19,11 @@ def in_another_process(code, *arguments, modules_from=None):
     return subprocess.check_output(command, cwd=modules_from, encoding="utf-8").strip()
 
 
-def test_nothing_published_is_a_clear_error(tmp_path):
+@pytest.mark.parametrize("pointer", [None, "", "[]", '{"name": "a"}'])
+def test_nothing_published_or_a_damaged_pointer_is_a_clear_error(tmp_path, pointer):
+    if pointer is not None:
+        Home(tmp_path).releases.mkdir()
+        (Home(tmp_path).releases / "current.json").write_text(pointer)
     with pytest.raises(WarehouseError, match="Nothing is published"):
         connect(tmp_path)
 
