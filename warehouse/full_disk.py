@@ -4,7 +4,7 @@ import errno
 import os
 
 _FULL = "the disk is full"
-# By their words, since polars, DuckDB, dbt and Dagster pass on no error number.
+# By their words, since DuckDB, dbt, SQLite and Dagster pass on no error number.
 _CAUSES = {
     os.strerror(errno.ENOSPC): _FULL,
     os.strerror(errno.EDQUOT): "the disk quota is used up",

@@ -7,7 +7,6 @@ import subprocess
 from contextlib import suppress
 from functools import partial
 
-import polars as pl
 import pytest
 
 from orchestration.failures import describe_failure
@@ -98,7 +97,7 @@ def run_out_of_room(disk, job, moment, old):
 
 
 def test_a_full_disk_is_named_and_the_next_harvest_recovers(disk, shop, old, winnow, tmp_path):
-    # Between them, the first write to fail is SQLite's, polars', Python's, DuckDB's and dbt's.
+    # Between them, the first write to fail is SQLite's, Python's, DuckDB's and dbt's.
     run_out_of_room(disk, HARVEST, Moment("dagster"), old)
     run_out_of_room(disk, HARVEST, Moment("pages", 2), old)
     for stage in ("templates", "wrapper", "extraction", "accepting"):
@@ -134,17 +133,19 @@ def test_a_prune_frees_what_it_can_without_writing(used, shop, old):
     assert published(used) == old
 
 
-def test_a_crawl_is_kept_when_polars_finds_no_room_after_it(used, shop, monkeypatch):
-    def write_too_much(_harvest):
+def test_a_crawl_is_kept_when_one_table_finds_no_room_after_it(used, shop, monkeypatch):
+    find_doubts = SiteHarvest.find_doubts
+
+    def with_no_room(harvest):
         limits = resource.getrlimit(resource.RLIMIT_FSIZE)
         resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
         try:
-            pl.DataFrame({"number": range(1000)}).write_parquet(used.cache / "large.parquet")
+            find_doubts(harvest)
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
     with monkeypatch.context() as patch:
-        patch.setattr(SiteHarvest, "find_doubts", write_too_much)
+        patch.setattr(SiteHarvest, "find_doubts", with_no_room)
         failed = run_stages(used, shop.url)
     assert failed.message.startswith("a file has reached its size limit")
     resumed = run_stages(used, shop.url)
