@@ -85,7 +85,7 @@ def find_templates(pages: PageSet, options: Options, progress: Progress | None =
 def learn_wrapper(pages: PageSet, templates: Templates, options: Options) -> Wrapper:
     verdicts = templates.pages.select("url", "template_id", "is_object_page").iter_rows()
     names = json.loads(templates.model)["names"]
-    return learn(PageRunner(pages, options.workers), verdicts, names, options.corrections, options)
+    return learn(PageRunner(pages, options.workers), verdicts, names, options)
 
 
 def list_fields(wrapper: Wrapper, options: Options) -> pl.DataFrame:
@@ -134,7 +134,7 @@ def extract_records(
         verdicts = [(url, *v[:2]) for url, v in survey.verdicts(options.corrections).items()]
         urls = [url for url, _, is_object in verdicts if is_object]
         runner = PageRunner(pages, options.workers)
-        wrapper = learn(runner, verdicts, survey.names, options.corrections, options)
+        wrapper = learn(runner, verdicts, survey.names, options)
         for url, glance in sorted(survey.glances.items()):
             if glance.flaw and on_failure:
                 on_failure(url, glance.flaw)

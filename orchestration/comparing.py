@@ -15,10 +15,11 @@ import polars as pl
 from loky import ProcessPoolExecutor, cpu_count
 
 from extractors.experiment.matrix import run_matrix
-from extractors.experiment.plan import TRAINING_PAGES, Plan
+from extractors.experiment.plan import Plan
 from extractors.experiment.split import Split, split_gold
 from extractors.experiment.training import rows_to_lend
 from extractors.parallel import prepare_worker
+from extractors.wrappers.published import TRAINING_PAGES
 from orchestration.failures import describe_failure
 from orchestration.progress import Progress
 from orchestration.stored_pages import StoredPages

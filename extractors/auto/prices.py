@@ -6,13 +6,22 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
 
 from extractors.auto.embedded import Embedded, machine_amount
+from extractors.auto.price_cues import is_other_amount, price_style, read_lead_in, says_before_tax
+from extractors.auto.price_lines import (
+    DIGIT,
+    common_node,
+    label_above,
+    label_below,
+    line_text,
+    lines_with_digits,
+)
 from extractors.auto.voting import Candidate
 from extractors.auto.zones import ASIDE, CARD
 from extractors.document.outline import Node, Outline, Run, style_names
@@ -30,18 +39,7 @@ CLAIMED = 3.0
 REGULAR_PRICE_REACH = 14
 MIN_INSTALMENTS = 10
 
-_SIGNS = ("€", "$", "£")
-_DIGIT = re.compile(r"\d")
-_CENTS = re.compile(r"([.,]?) ?(\d\d)(\D{0,4})")
-_ENDS_IN_WHOLE_AMOUNT = re.compile(r"(?<![\d.,])(\d+(?:[., ]\d{3})*) ?([.,]?|[€$£])$")
 _RANGE = re.compile(r"[-–—~]|to|bis|à|tot|до")
-_CURRENT_NAMES = re.compile(r"sale|special|final|current|now|our_?-?price|new|actual|deal|selling")
-_FORMER_NAMES = re.compile(
-    r"(?<![a-z])(?:old|was|rrp|before)|regular|list_?-?price|compare|original|previous|retail|cross"
-)
-_OTHER_NAMES = re.compile(
-    r"ship|deliver|sav(?:e|ing)|instal|total|financ|per-?unit|unit-?price|fee|salary"
-)
 
 
 @dataclass(slots=True)
@@ -63,8 +61,8 @@ def price_candidates(
 ) -> list[Amount]:
     claimed = {machine_amount(claim.text, None) for claim in embedded.prices}
     amounts = []
-    for runs in _lines_with_digits(outline):
-        text, offsets, is_verbatim = _line_text(runs)
+    for runs in lines_with_digits(outline):
+        text, offsets, is_verbatim = line_text(runs)
         if len(text) > MAX_LINE_CHARS:
             continue
         found = _amounts_in(text)
@@ -77,7 +75,7 @@ def price_candidates(
             elif index + 1 < len(found) and _is_label(after):
                 after = ""
             if not before and not index and runs[0].start:
-                before = _label_above(outline, runs[0]) or _label_below(outline, runs)
+                before = label_above(outline, runs[0]) or label_below(outline, runs)
             if index and _RANGE.fullmatch(before):
                 continue  # a range gives its lower end
             value = money.amount(None)
@@ -88,7 +86,7 @@ def price_candidates(
             slot = _slot(covered, before)
             # A number with no currency needs the markup, a label or a style to call it a price.
             is_bare = not (money.sign or is_claimed or slot in known)
-            if is_bare and not (_read_lead_in(before)[0] or _price_style(_digits(covered))[0]):
+            if is_bare and not (read_lead_in(before)[0] or price_style(_digits(covered))[0]):
                 continue
             amount = _amount(covered, slot, money, before, after, is_verbatim)
             if is_bare and amount.score < 2.5:
@@ -127,106 +125,25 @@ def _is_label(between: str) -> bool:
     )
 
 
-def _lines_with_digits(outline: Outline) -> Iterator[list[Run]]:
-    """Lines, except that a sign or cents in a block of their own stay with the amount."""
-    runs, start, has_digit = outline.runs, 0, False
-    for last, run in pairwise(runs):
-        has_digit = has_digit or _DIGIT.search(last.text) is not None
-        if run.node.hidden_by is last.node.hidden_by:
-            if run.line == last.line:
-                continue
-            if len(last.text) <= 3 and last.start == start and _reads_as_sign(last.text):
-                continue
-            if len(run.text) <= 3 and last.text[-1] in "0123456789,." and _is_tail(run, last):
-                continue
-        if has_digit:
-            yield runs[start : run.start]
-        start, has_digit = run.start, False
-    if has_digit or (runs and _DIGIT.search(runs[-1].text)):
-        yield runs[start:]
-
-
-@lru_cache(maxsize=1024)
-def _reads_as_sign(text: str) -> bool:
-    return not _DIGIT.search(text) and any(find_money(f"{text}100 {text}"))
-
-
-def _is_tail(run: Run, last: Run) -> bool:
-    if not (_CENTS.fullmatch(run.text) or _reads_as_sign(run.text)):
-        return False
-    return _common_node([last, run]).end - last.start <= 4 and _price_style(run.node)[0]
-
-
-def _line_text(runs: list[Run]) -> tuple[str, list[int], bool]:
-    """The line, where each run starts in it, and whether it is as printed."""
-    if len(runs) == 1:
-        return runs[0].text, [0], True
-    text, offsets, is_verbatim = "", [], True
-    for run in runs:
-        piece = run.text if run.is_glued or not text else f" {run.text}"
-        cents = _CENTS.fullmatch(run.text) if text else None
-        whole = _ENDS_IN_WHOLE_AMOUNT.search(text[-24:]) if cents else None
-        # In `£50 £60` the second sign opens another amount; in `19€99` it is the decimal point.
-        if whole and whole[2] in _SIGNS and text[: -len(whole[0])].rstrip().endswith(whole[2]):
-            whole = None
-        if cents and whole and (run.is_glued or run.node.tag == "sup" or _price_style(run.node)[0]):
-            sign = whole[2] if whole[2] in _SIGNS else ""
-            point = "," if "." in whole[1] else "."
-            is_verbatim = False
-            text = text[: len(text) - len(whole[0])] + whole[1]
-            piece = f"{point}{cents[2]}{sign}{cents[3]}"
-        elif run.is_glued and text[-1:].isalnum():
-            piece = f" {piece}"
-        offsets.append(len(text) + piece.startswith(" "))
-        text += piece
-    return text, offsets, is_verbatim
-
-
-def _label_above(outline: Outline, first: Run) -> str:
-    """The cell or short line before, when the two stand together."""
-    previous = outline.runs[first.start - 1]
-    if len(previous.text) > 30 or _DIGIT.search(previous.text):
-        return ""
-    common = _common_node([previous, first])
-    if previous.text.endswith(":") or common.tag in ("tr", "dl"):
-        return previous.text
-    if previous.start - common.start <= 1 and common.end - common.start <= 8:
-        return outline.text(common.start, first.start)
-    return ""
-
-
-def _label_below(outline: Outline, line: list[Run]) -> str:
-    """The caption of a tile that is one figure, if it says that the figure is no price."""
-    tile = next((n for n in line[0].node.lineage(4) if n.end > line[-1].end), None)
-    if tile is None or tile.start != line[0].start or tile.end - line[-1].end > 2:
-        return ""
-    caption = outline.runs[line[-1].end].text
-    return caption if words.STATISTIC.search(caption.lower()) else ""
-
-
-def _common_node(runs: list[Run]) -> Node:
-    return runs[0].node.around(runs[-1].start)
-
-
 def _slot(runs: list[Run], before: str) -> str:
-    path = _common_node(runs).path
-    is_label = 0 < len(before) <= 30 and not _DIGIT.search(before)
+    path = common_node(runs).path
+    is_label = 0 < len(before) <= 30 and not DIGIT.search(before)
     return f"{path} after '{before}'" if is_label else path
 
 
 def _digits(runs: list[Run]) -> Node:
     if len(runs) == 1:
         return runs[0].node
-    return next((run.node for run in runs if _DIGIT.search(run.text)), _common_node(runs))
+    return next((run.node for run in runs if DIGIT.search(run.text)), common_node(runs))
 
 
 def _amount(
     runs: list[Run], slot: str, money: Money, before: str, after: str, is_verbatim: bool
 ) -> Amount:
     digits = _digits(runs)
-    is_priced, is_current, is_former, is_other = _price_style(digits)
+    is_priced, is_current, is_former, is_other = price_style(digits)
     is_struck = bool(digits.looks & STRUCK)
-    says_price, says_current, says_former, says_other, says_suggested = _read_lead_in(before)
+    says_price, says_current, says_former, says_other, says_suggested = read_lead_in(before)
     is_current |= says_current
     unit = words.PER_UNIT.match(after)
     is_set_apart = (not after.strip() or bool(unit)) and not before
@@ -242,7 +159,7 @@ def _amount(
         - 5.0 * is_struck
         - 1.5 * is_other
         - 3.0 * says_other
-        - 1.0 * _is_other_amount(after[:12].lower())
+        - 1.0 * is_other_amount(after[:12].lower())
         - 1.0 * bool(unit)
         - 2.0 * bool(digits.looks & CONTROL)
         - 1.0 * bool(digits.looks & LINK)
@@ -261,33 +178,9 @@ def _amount(
         is_verbatim=is_verbatim,
         is_before_tax=not words.WITH_TAX.search(after[:8].lower())
         and any(
-            map(_is_before_tax, (before, after[:16].lower(), *map(style_names, digits.lineage(2))))
+            map(says_before_tax, (before, after[:16].lower(), *map(style_names, digits.lineage(2))))
         ),
     )
-
-
-@lru_cache(maxsize=4096)
-def _read_lead_in(before: str) -> tuple[bool, bool, bool, bool, bool]:
-    """Whether the words say price, current price, former price, other amount and list price."""
-    says_current = len(before) <= 20 and bool(words.CURRENT_PRICE.search(before))
-    says_other = bool(words.OTHER_AMOUNT.search(words.CURRENT_PRICE.sub("", before)))
-    return (
-        says_current or bool(words.PRICE.search(before)),
-        says_current,
-        bool(words.FORMER_PRICE.search(before)),
-        says_other or before.endswith(("-", "+", "−")) or bool(words.STATISTIC.search(before)),
-        bool(words.SUGGESTED_PRICE.search(before)),
-    )
-
-
-@lru_cache(maxsize=4096)
-def _is_other_amount(after: str) -> bool:
-    return words.OTHER_AMOUNT.search(after) is not None
-
-
-@lru_cache(maxsize=4096)
-def _is_before_tax(text: str) -> bool:
-    return words.BEFORE_TAX.search(text) is not None
 
 
 def _runs_on(runs: list[Run], money: Money, after: str, is_claimed: bool) -> bool:
@@ -295,29 +188,7 @@ def _runs_on(runs: list[Run], money: Money, after: str, is_claimed: bool) -> boo
     if not after.strip() or words.PER_UNIT.match(after) or (is_claimed and len(after) < 8):
         return False
     is_alone = len(runs) == 1 and runs[0].text == money.digits
-    return not (is_alone and _price_style(runs[0].node)[0])
-
-
-def _price_style(node: Node) -> tuple[bool, bool, bool, bool]:
-    """Whether the nearest styles say price, current price, former price and other amount."""
-    near = own = style_names(node)
-    widest_own = max(4, node.end - node.start)
-    for above in node.parent.lineage(3) if node.parent else ():
-        if (size := above.end - above.start) > 12:
-            break
-        near = f"{near} {style_names(above)}"
-        own = near if size <= widest_own else own
-    return _read_styles(near, own)
-
-
-@lru_cache(maxsize=4096)
-def _read_styles(near: str, own: str) -> tuple[bool, bool, bool, bool]:
-    return (
-        bool(words.PRICE.search(near.replace("_", " ")) or "amount" in near or "money" in near),
-        bool(_CURRENT_NAMES.search(own)),
-        bool(_FORMER_NAMES.search(own)),
-        bool(_OTHER_NAMES.search(own)),
-    )
+    return not (is_alone and price_style(runs[0].node)[0])
 
 
 def _place_score(outline: Outline, zones: bytearray, title_at: int, amount: Amount) -> float:

@@ -8,8 +8,9 @@ from math import ceil
 
 import polars as pl
 
-from extractors.experiment.plan import TRAINING_PAGES, Plan
+from extractors.experiment.plan import Plan
 from extractors.sampling import digest
+from extractors.wrappers.published import TRAINING_PAGES
 
 # Pairs are on object pages, so these get most of the sample however rare they are.
 OBJECT_SHARE = 2 / 3

@@ -10,14 +10,16 @@ from typing import Any
 
 from extractors.corrections import Corrections
 from extractors.document import Document, parse
-from extractors.experiment.plan import AUTO, OTHER_SITES, SAME_SITE, TRAINING_PAGES, Method
+from extractors.experiment.plan import AUTO, OTHER_SITES, SAME_SITE, Method
 from extractors.experiment.selections import Selection
 from extractors.experiment.split import Split, shuffled
 from extractors.methods import EXTRACTORS
+from extractors.options import Options
 from extractors.page import PageSet
 from extractors.parallel import PageRunner
 from extractors.wrappers.applying import Applier
 from extractors.wrappers.learning import learn
+from extractors.wrappers.published import TRAINING_PAGES
 
 # These learn nothing, so one run on a page serves every selection.
 SINGLE_PAGE = frozenset({"baseline", "structure"})
@@ -83,7 +85,7 @@ class Trainer:
     def _learn_wrapper(
         self, verdicts: list[tuple[str, str, bool]], names: dict[str, list[str]]
     ) -> Reader:
-        wrapper = learn(PageRunner(self._pages, workers=1), verdicts, names, Corrections())
+        wrapper = learn(PageRunner(self._pages, workers=1), verdicts, names, Options())
         applier = Applier(wrapper, Corrections(), decides=False)
 
         def read(document: Document) -> Pairs | None:

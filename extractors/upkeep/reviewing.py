@@ -18,13 +18,12 @@ from extractors.upkeep.findings import Earlier, Fit, Review
 from extractors.upkeep.glimpses import Glimpse, glimpse_all
 from extractors.upkeep.looks import look_at
 from extractors.upkeep.placing import STRAYS, Placer, object_templates, page_row, updated_templates
-from extractors.upkeep.twins import find_twins
+from extractors.upkeep.twins import MAX_TWINS, find_twins
 from extractors.wrappers.learning import OBJECT_PAGES
 
 # Of the changed pages that look as they did, and of new pages, this many are read closely.
 CLOSE_LOOKS = 100
 GLIMPSES_PER_BATCH = 1000
-MAX_TWINS = 1000
 GROWTH = 2
 STRAY_SHARE = 0.25
 NEARLY_ALL = 0.9

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 
@@ -19,11 +18,10 @@ from extractors.sampling import sample
 from extractors.upkeep.changes import Change, describe_change, objection, summarise
 from extractors.upkeep.findings import Earlier, Succession
 from extractors.upkeep.glimpses import glimpse_all
+from extractors.upkeep.inheriting import conventions_at, inherit
 from extractors.upkeep.looks import SKU, Look, look_at
-from extractors.upkeep.matching import AGREEMENT, Column, Sample, match_fields
-from extractors.upkeep.twins import find_twins
-from extractors.values.dates import read_date
-from extractors.values.quantities import read_quantity
+from extractors.upkeep.matching import AGREEMENT, Sample
+from extractors.upkeep.twins import MAX_TWINS, find_twins
 from extractors.wrappers import Wrapper
 from extractors.wrappers.correcting import (
     core_value,
@@ -33,15 +31,11 @@ from extractors.wrappers.correcting import (
 )
 from extractors.wrappers.fields import (
     CORE_COLUMNS,
-    RESERVED_COLUMNS,
-    column_name,
     field_key,
-    free_name,
 )
 from extractors.wrappers.learning import OBJECT_PAGES
-from extractors.wrappers.wrapper import Conventions, Field
+from extractors.wrappers.wrapper import Field
 
-MAX_TWINS = 1000
 # The fixed columns that are known by their label.
 LABELLED_CORE = ("sku", "gtin", "brand", "availability")
 
@@ -61,7 +55,7 @@ def carry_over(
     _keep_identity(earlier.wrapper, wrapper, pages, olds, news, options)
 
     unwanted = _unwanted(earlier, ruled_out, before, options)
-    wrapper.fields = _inherit(before, after, unwanted, wrapper, corrections)
+    wrapper.fields = inherit(before, after, unwanted, wrapper, corrections)
     changes = _changes(earlier.wrapper, wrapper, before, Sample(news, wrapper.fields), corrections)
 
     kept = corrected_fields(wrapper.fields, corrections)
@@ -134,11 +128,6 @@ def _look_at_both(
     return {chosen.get(url, url): look for url, look in olds.items()}, news
 
 
-def _conventions(wrapper: Wrapper, url: str) -> Conventions:
-    rules = wrapper.rules_for(url)
-    return rules.conventions if rules else Conventions()
-
-
 def _keep_core(old: Wrapper, wrapper: Wrapper, before: Sample, after: Sample) -> bool:
     """Finds the labels that now have the values of a fixed column. Returns whether any has."""
     labels = {field_key(field.label_source, field.label) for field in after.fields}
@@ -153,7 +142,7 @@ def _keep_core(old: Wrapper, wrapper: Wrapper, before: Sample, after: Sample) ->
             same = {
                 url
                 for url in both
-                if core_value(name, column[url].texts[0], _conventions(wrapper, url)) == was[url]
+                if core_value(name, column[url].texts[0], conventions_at(wrapper, url)) == was[url]
             }
             if same and len(same) >= AGREEMENT * len(both) and len(same - right) > len(same) / 2:
                 gains.append((len(same - right), field.label_source == "page", field.field, field))
@@ -210,65 +199,6 @@ def _unwanted(earlier: Earlier, ruled_out: set[str], before: Sample, options: Op
         if not before.column(field.field)
         and (excluded.column(field.field) or (field.is_added and squash(field.label) not in added))
     }
-
-
-def _inherit(
-    before: Sample, after: Sample, unwanted: set[str], wrapper: Wrapper, corrections: Corrections
-) -> list[Field]:
-    """The old columns in their order, then the new ones."""
-    heirs = match_fields(before, after)
-    dropped = dropped_fields(before.fields, corrections)
-    fields, used = [], set()
-    for old in before.fields:
-        found = [
-            new
-            for new in heirs.get(old.field, ())
-            if old in dropped or new.is_added or _suits(old, after.column(new.field), wrapper)
-        ]
-        used |= {new.field for new in found}
-        if found:
-            fields.append(_merged(old, found))
-        elif old.field not in unwanted:
-            fields.append(replace(old, coverage=0.0))
-    taken = {*RESERVED_COLUMNS, *(field.field for field in fields)}
-    taken |= {column_name(name) for name in corrections.rename.values()}
-    for new in after.fields:
-        if new.field not in used:
-            name = new.field
-            if name in taken:
-                name = free_name(column_name(new.label), new.label_source, taken)
-            fields.append(replace(new, field=name))
-            taken.add(name)
-    return fields
-
-
-def _suits(old: Field, column: Column, wrapper: Wrapper) -> bool:
-    """Whether most values can stand in the old column. Grams cannot in one of kilograms."""
-    if old.type not in ("number", "date"):
-        return True
-    suited = 0
-    for url, value in column.items():
-        text, style = value.texts[0], _conventions(wrapper, url)
-        if old.type == "date":
-            suited += read_date(text, style.language, style.day_first) is not None
-        elif quantity := read_quantity(text, style.decimal_sign, style.currency):
-            suited += quantity[1] == old.unit
-    return 2 * suited >= len(column)
-
-
-def _merged(old: Field, heirs: Sequence[Field]) -> Field:
-    main = heirs[0]
-    labels = {field_key(*x): x for field in (old, *heirs) for x in field.labels}
-    del labels[field_key(main.label_source, main.label)]
-    typed = main if main.is_added and not old.is_added else old
-    return replace(
-        main,
-        field=old.field,
-        type=typed.type,
-        unit=typed.unit,
-        coverage=min(1.0, round(sum(heir.coverage for heir in heirs), 3)),
-        other_labels=list(labels.values()),
-    )
 
 
 def _changes(

@@ -9,6 +9,9 @@ from extractors.page import PageSet
 from extractors.parallel import PageRunner
 from extractors.upkeep.glimpses import Glimpse, glimpse_all
 
+# Of the pages that came, and of those that went, this many are compared.
+MAX_TWINS = 1000
+
 
 def find_twins(
     today: Mapping[str, Glimpse], earlier: PageSet, old_urls: Sequence[str], workers: int | None

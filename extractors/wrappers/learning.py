@@ -9,7 +9,7 @@ from functools import partial
 from extractors.auto.learning import learn_rules, signs_of_object
 from extractors.auto.observation import Observation, observe
 from extractors.auto.reading import Reading, read_object
-from extractors.corrections import AddedField, Corrections, find_page
+from extractors.corrections import AddedField, find_page
 from extractors.document import Document
 from extractors.document.outline import Outline
 from extractors.methods.base import Extractor
@@ -38,13 +38,10 @@ def learn(
     runner: PageRunner,
     verdicts: Iterable[tuple[str, str, bool]],
     names: Mapping[str, Sequence[str]],
-    corrections: Corrections,
-    options: Options | None = None,
+    options: Options,
 ) -> Wrapper:
-    """`verdicts` has each page's URL, template and whether it shows an object.
-
-    `options` may name a published extractor.
-    """
+    """`verdicts` has each page's URL, template and whether it shows an object."""
+    corrections = options.corrections
     objects: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     others: dict[str, list[str]] = defaultdict(list)
     for url, template_id, is_object in sorted(verdicts):
@@ -70,7 +67,7 @@ def learn(
             if any(find_page(example, urls) for example in corrections.pin_examples):
                 _admit(pages, rules)
         read = {page.url: read_object(page, rules) for pages in observed for page in pages}
-        if options and options.extractor != "auto":
+        if options.extractor != "auto":
             chosen = [url for urls in templates.values() for url in urls]
             rules.method = learn_method(runner.pages, chosen, options)
             read = _read_by_method(runner.pages, read, load_method(rules.method))
