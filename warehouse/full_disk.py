@@ -20,7 +20,7 @@ class NoRoom(OSError):
 
 def lack_of_room(failure: BaseException | str | None) -> NoRoom | None:
     """The lack of room behind an error or its message, if that is what went wrong."""
-    texts = []
+    texts: list[str] = []
     while isinstance(failure, BaseException) and len(texts) < 20:
         texts.append(str(failure))
         failure = failure.__cause__ or failure.__context__
