@@ -197,6 +197,7 @@ read_verdicts(pathlib.Path(sys.argv[1]), [])"""
 def test_no_pattern_takes_the_square_of_a_long_text():
     """Each line is slow past the cap if its pattern goes back over what it has read."""
     script = r"""
+from extractors.clustering.grouping import _HEADLINE
 from extractors.document import decode
 from extractors.page import Page
 from extractors.selectors import Selector
@@ -206,6 +207,7 @@ from warehouse.exporting import defuse
 many = 500_000
 assert decode(b"a", "charset=" + " " * many).evidence == "detection"
 assert {decode(b"<!--<meta " * 6000).evidence for _ in range(40)} == {"detection"}
+assert not _HEADLINE.findall(b"<h1 " * 3_000_000)
 assert not list(find_money("1" + ",00" * 100_000))
 assert defuse(text := "+" + "1" * many + "(") == "'" + text
 assert Selector("/" + "/".join(["a" * 40_000] * 20))

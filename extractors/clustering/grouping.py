@@ -28,7 +28,9 @@ ROUNDS = 5
 STABLE_SHARE = 0.3
 
 _CLASSES = etree.XPath("/descendant::*/@class", smart_strings=False)
-_HEADLINE = re.compile(rb"<[hH]1\b.{0,4000}?</[hH]1>|<(?:title|TITLE)\b[^<]*</\w+>", re.S)
+_HEADLINE = re.compile(
+    rb"<[hH]1\b(?:(?!<[hH]1\b).){0,4000}?</[hH]1>|<(?:title|TITLE)\b[^<]*</\w+>", re.S
+)
 _IDS = etree.XPath("/descendant::*/@id", smart_strings=False)
 
 
