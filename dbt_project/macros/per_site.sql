@@ -5,14 +5,16 @@
 #}
 {% materialization per_site, default %}
     {% set table = this.incorporate(type='table') %}
-    {% call statement('main') %}
-        {% if load_cached_relation(table) %}
+    {% set exists = load_cached_relation(table) %}
+    {% if exists %}
+        {# Only after a checkpoint can the new rows take the old ones' room in the file. #}
+        {% call statement('drop_rows', auto_begin=false) %}
             delete from {{ table }} where site in (select site from raw.changed_sites);
-            insert into {{ table }}
-        {% else %}
-            create table {{ table }} as
-        {% endif %}
-        (
+            checkpoint
+        {% endcall %}
+    {% endif %}
+    {% call statement('main') %}
+        {{ 'insert into ' ~ table if exists else 'create table ' ~ table ~ ' as' }} (
             {{ sql }}
         )
     {% endcall %}
