@@ -151,7 +151,7 @@ class Outline:
                         walk.skip_subtree()
                         continue
                 text = element.text
-                if node.path in passed and tag != "tbody":
+                if node.path in passed and tag != "tbody" and len(element):
                     walk.skip_subtree()
                     self.gaps.append(len(runs))
                     text = _GAP

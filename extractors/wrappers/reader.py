@@ -11,6 +11,7 @@ from extractors.auto.focus import Focus
 from extractors.auto.learning import signs_of_object
 from extractors.auto.observation import Observation, observe
 from extractors.auto.reading import Reading, read_object
+from extractors.auto.tuning import TUNING
 from extractors.auto.voting import best
 from extractors.document import Document
 from extractors.document.outline import Outline
@@ -65,6 +66,10 @@ class Reader:
         """Whether nothing hints that a gap hides a part of the object."""
         rules, gaps = self.rules, read.outline.gaps
         if any(bisect_left(gaps, a) != bisect_left(gaps, b) for a, b in read.reading.spans):
+            return False
+        # Gaps bring far amounts nearer to the title, which speaks for them.
+        price = best(read.page.amounts, rules.price, TUNING.price_floor)
+        if price and price.slot not in rules.price:
             return False
         title = best(read.page.titles, rules.title, titles.FLOOR)
         signs = signs_of_object(read.reading)

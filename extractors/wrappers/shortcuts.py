@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from extractors.auto.learning import landmarks_of
 from extractors.auto.observation import Observation
@@ -25,17 +26,25 @@ MIN_PAGES = 60
 # A block must have been idle on this many pages.
 MIN_SIGHTINGS = 10
 CHECKED_PAGES = 60
-MAX_MENDS = 30
+MIN_RUNS = 3
+MAX_MENDS = 15
 # A sale price or "sold out" may turn up this many runs from the price, though no sample had one.
 OFFER_MARGIN = 12
 
-# Each path of a page with the path above it.
-Nesting = set[tuple[str, str]]
+
+class Nesting(NamedTuple):
+    """`edges` has each path of a page with the path above it. `wide` blocks are worth passing."""
+
+    edges: set[tuple[str, str]]
+    wide: set[str]
 
 
 def nesting_of(outline: Outline) -> Nesting:
     above_images = (node for image in outline.images for node in image.lineage(8))
-    return {(n.path, n.parent.path) for n in (*outline.nodes, *above_images) if n.parent}
+    return Nesting(
+        {(n.path, n.parent.path) for n in (*outline.nodes, *above_images) if n.parent},
+        {node.path for node in outline.nodes if node.end - node.start >= MIN_RUNS},
+    )
 
 
 @dataclass(frozen=True)
@@ -76,25 +85,35 @@ class _Blocks:
 
     def __init__(self, sampled: Sequence[Sampled]) -> None:
         self._above: dict[str, set[str]] = defaultdict(set)
-        self._sightings = Counter(path for s in sampled for path in {path for path, _ in s.nesting})
-        for path, above in set().union(*(s.nesting for s in sampled)):
+        self._below: dict[str, set[str]] = defaultdict(set)
+        self._sightings = Counter(path for s in sampled for path in s.nesting.wide)
+        for path, above in set().union(*(s.nesting.edges for s in sampled)):
             self._above[path].add(above)
+            self._below[above].add(path)
         self.needed: set[str] = set()
         self.passed: frozenset[str] = frozenset()
-        self.need({path for s in sampled for path in _used_paths(s.page, s.reading)})
+        self._need({path for s in sampled for path in _used_paths(s.page, s.reading)})
 
-    def need(self, paths: Iterable[str]) -> None:
-        waiting = list(paths)
-        while waiting:
-            if (path := waiting.pop()) not in self.needed:
-                self.needed.add(path)
-                waiting += self._above.get(path, ())
+    def give_back(self, path: str) -> None:
+        self._need(_reach([path], self._below))
+
+    def _need(self, paths: Iterable[str]) -> None:
+        self.needed |= _reach(paths, self._above)
         self.passed = frozenset(
             path
             for path, above in self._above.items()
             if path not in self.needed and not above.isdisjoint(self.needed)
             if self._sightings[path] >= MIN_SIGHTINGS
         )
+
+
+def _reach(paths: Iterable[str], steps: Mapping[str, set[str]]) -> set[str]:
+    reached, waiting = set(), list(paths)
+    while waiting:
+        if (path := waiting.pop()) not in reached:
+            reached.add(path)
+            waiting += steps.get(path, ())
+    return reached
 
 
 def _used_paths(page: Observation, reading: Reading) -> Iterator[str]:
@@ -119,10 +138,10 @@ def _mend(blocks: _Blocks, pages: PageSet, sampled: Mapping[str, Sampled], reade
     for page in sorted(pages.read(sample(sampled, CHECKED_PAGES)), key=lambda page: page.url):
         document, whole = parse(page), sampled[page.url]
         while not _reads_alike(reader, document, blocks.passed, whole.reading):
-            suspects = sorted(blocks.passed.intersection(path for path, _ in whole.nesting))
+            suspects = sorted(blocks.passed.intersection(path for path, _ in whole.nesting.edges))
             if (mends := mends + 1) > MAX_MENDS or not suspects:
                 return False
-            blocks.need([_culprit(reader, document, suspects, whole.reading)])
+            blocks.give_back(_culprit(reader, document, suspects, whole.reading))
     return True
 
 

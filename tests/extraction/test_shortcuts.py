@@ -27,19 +27,19 @@ def product(n, offer="", aside="", specifications=None):
         '<li class="card"><a href="/product/{0}"><img src="/{0}.jpg"><h3>Mark {0}</h3></a>${0}.10',
         [(n + step, 0) for step in (1, 2, 3)],
     )
-    return f"""<title>{NAMES[n % 12]} {n} | Woodshop</title><ul class="top">{MENU}</ul>
+    return f"""<title>{NAMES[n % 12]} {n} | Woodshop</title><nav><ul>{MENU}</ul></nav>
     <main class="item"><h1>{NAMES[n % 12]} {n}</h1>
     <div class="offer"><p class="price">${n + 1}9.50</p>{offer}</div>
     <div class="order"><button>Add to cart</button></div>
     {table(facts(n)) if specifications is None else specifications}</main>
     <section class="more"><h2>Others bought</h2><ul>{cards}</ul></section>
-    <div class="terms"><p>Fine print</p>{aside}</div>
-    <footer><p>Phone: 555 0100</p></footer>"""
+    <div class="terms"><p>Fine print</p><p>All sales</p><p>are final</p>{aside}</div>
+    <footer><p>Phone: 555 0100</p><p>Woodshop</p><p>Ltd</p></footer>"""
 
 
 def article(n):
     text = f"<p class='story'>{'We saw wood all day. ' * 20}</p>" * 3
-    return f"<title>News {n}</title><ul class=top>{MENU}</ul><article><h1>News {n}</h1>{text}"
+    return f"<title>News {n}</title><nav><ul>{MENU}</ul></nav><article><h1>News {n}</h1>{text}"
 
 
 def page(path, html):
