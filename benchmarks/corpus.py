@@ -7,7 +7,6 @@ so the figures are those of a scorer that Winnow does not own.
 from __future__ import annotations
 
 import argparse
-import gc
 import importlib.util
 import json
 import lzma
@@ -25,6 +24,7 @@ from typing import Any, TypeVar
 from extractors.options import Options
 from extractors.page import Page, PageList
 from extractors.pipeline import extract_records
+from extractors.processes import tune_process
 from extractors.sampling import digest
 
 T = TypeVar("T")
@@ -129,7 +129,7 @@ def site_folders(corpus: Path, only: Sequence[str] = ()) -> list[Path]:
 def for_each_site(work: Callable[[Path], T], folders: Sequence[Path]) -> dict[Path, T]:
     """On all cores, the largest sites first."""
     ordered = sorted(folders, key=lambda folder: -describe(folder)["megabytes"])
-    with ProcessPoolExecutor(initializer=gc.set_threshold, initargs=(100_000, 20, 100)) as pool:
+    with ProcessPoolExecutor(initializer=tune_process) as pool:
         results = dict(zip(ordered, pool.map(work, ordered), strict=True))
     return {folder: results[folder] for folder in folders}
 

@@ -17,8 +17,8 @@ from lxml import etree
 from benchmarks.corpus import print_table
 from extractors.options import Options
 from extractors.page import Page, PageList
-from extractors.parallel import collect_rarely
 from extractors.pipeline import extract_records, find_templates, learn_wrapper
+from extractors.processes import tune_process
 from extractors.sources import read_source, resolve_source
 from extractors.wrappers import Wrapper
 from extractors.wrappers.applying import Record
@@ -120,7 +120,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="the quickest counts")
     parser.add_argument("--shortcut", action="store_true", help="check it, and time nothing")
     options = parser.parse_args()
-    collect_rarely()
+    tune_process()
     rows = []
     for archive in options.archives:
         pages = [fetch.page for fetch in read_source(resolve_source(str(archive))) if fetch.page]

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import gc
 import os
-import threading
-import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, Generic, Protocol, TypeVar
 
 from extractors.document import Document, parse
-from extractors.page import PageSet
+from extractors.page import Fetch, PageSet
+from extractors.processes import prepare_worker
 
 T = TypeVar("T")
 Progress = Callable[[int], None]
@@ -24,7 +23,6 @@ MIN_PARALLEL_PAGES = 250
 # Or as reading this many bytes, judged by a few pages of a site that has more than a batch.
 MIN_PARALLEL_BYTES = 10 * 2**20
 WEIGHED_PAGES = 4
-PARENT_CHECK_SECONDS = 0.5
 
 
 class Pending(Protocol):
@@ -55,7 +53,7 @@ class PageRunner:
         ordered = sorted(urls)
         workers = self.workers or _core_count()
         is_parallel = workers > 1 and _is_large(self.pages)
-        size = min(BATCH_PAGES, len(ordered) // (2 * workers) + 1) if is_parallel else BATCH_PAGES
+        size = min(BATCH_PAGES, len(ordered) // (6 * workers) + 1) if is_parallel else BATCH_PAGES
         batches = (ordered[at : at + size] for at in range(0, len(ordered), size))
         results = (
             self._in_workers(work, batches, workers)
@@ -70,13 +68,7 @@ class PageRunner:
     def _in_workers(
         self, work: Callable[[Document], T], batches: Iterator[list[str]], workers: int
     ) -> Iterator[list[Outcome[T]]]:
-        submit = submit_batch.get()
-        if submit is None:
-            from loky import get_reusable_executor
-
-            submit = get_reusable_executor(
-                workers, timeout=20, initializer=prepare_worker, initargs=(os.getpid(),)
-            ).submit
+        submit = submit_batch.get() or _local_workers(workers)
         # Only a few batches are ahead of the reader, so memory does not grow with the site.
         pending: deque[Pending] = deque()
         for batch in batches:
@@ -87,21 +79,28 @@ class PageRunner:
             yield pending.popleft().result()
 
 
-def prepare_worker(parent: int) -> None:
-    """A worker would otherwise outlive a `kill -9` of the process that it serves."""
-    collect_rarely()
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(PARENT_CHECK_SECONDS)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+def starting_workers(fetches: Iterable[Fetch], workers: int | None) -> Iterator[Fetch]:
+    """Passes the fetches on. Once they are many, the workers load their code meanwhile."""
+    workers = workers or _core_count()
+    for count, fetch in enumerate(fetches, 1):
+        if count == MIN_PARALLEL_PAGES and workers > 1:
+            for _ in range(workers):
+                _local_workers(workers)(_load_code)
+        yield fetch
 
 
-def collect_rarely() -> None:
-    """By default the collector keeps revisiting a page's nodes, and a sample's lasting objects."""
-    gc.set_threshold(50_000, 20, 100)
+def _load_code() -> None:
+    for module in ("extractors.pipeline", "extractors.clustering.paths"):
+        import_module(module)
+
+
+def _local_workers(workers: int) -> Callable[..., Pending]:
+    from loky import get_reusable_executor
+
+    submit: Callable[..., Pending] = get_reusable_executor(
+        workers, timeout=20, initializer=prepare_worker, initargs=(os.getpid(),)
+    ).submit
+    return submit
 
 
 def _is_large(pages: PageSet) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, as_completed
@@ -18,7 +17,7 @@ from extractors.experiment.matrix import run_matrix
 from extractors.experiment.plan import Plan
 from extractors.experiment.split import Split, split_gold
 from extractors.experiment.training import rows_to_lend
-from extractors.parallel import prepare_worker
+from extractors.processes import prepare_worker
 from extractors.wrappers.published import TRAINING_PAGES
 from orchestration.failures import describe_failure
 from orchestration.progress import Progress
@@ -85,18 +84,12 @@ def _load(store: SiteStore, plan: Plan) -> _Site:
 @contextmanager
 def _processes(count: int) -> Iterator[Executor]:
     pool = ProcessPoolExecutor(
-        count, env=_ONE_THREAD, initializer=_prepare_worker, initargs=(os.getpid(),)
+        count, env=_ONE_THREAD, initializer=prepare_worker, initargs=(os.getpid(),)
     )
     try:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)  # or Ctrl-C would wait for every site
-
-
-def _prepare_worker(parent: int) -> None:
-    prepare_worker(parent)
-    # The test pages' outlines live long, and the collector would keep revisiting them.
-    gc.set_threshold(100_000, 20, 100)
 
 
 def _lent_rows(

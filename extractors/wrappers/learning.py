@@ -73,7 +73,7 @@ def learn(
             read = _read_by_method(runner.pages, read, load_method(rules.method))
         else:
             sampled = [[Sampled(p, read[p.url], seen[p.url][2]) for p in ps] for ps in observed]
-            rules.shortcut = learn_shortcut(runner.pages, sampled, other_pages, rules)
+            rules.shortcut = learn_shortcut(runner, sampled, other_pages, rules)
         for url, reading in read.items():
             add_fields(reading, seen[url][1], rules.conventions)
             readings.append((reading, rules.conventions))

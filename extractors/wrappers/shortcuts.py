@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from extractors.auto.learning import landmarks_of
@@ -16,7 +17,7 @@ from extractors.auto.voting import best
 from extractors.auto.zones import OWN
 from extractors.document import Document, parse
 from extractors.document.outline import Outline
-from extractors.page import PageSet
+from extractors.parallel import PageRunner
 from extractors.sampling import sample
 from extractors.wrappers.reader import Reader
 from extractors.wrappers.wrapper import Rules, Shortcut
@@ -55,7 +56,7 @@ class Sampled:
 
 
 def learn_shortcut(
-    pages: PageSet,
+    runner: PageRunner,
     templates: Sequence[Sequence[Sampled]],
     others: Sequence[Observation],
     rules: Rules,
@@ -69,7 +70,7 @@ def learn_shortcut(
     kept = (pair.slot for page in observed for pair, _ in keep_pairs(page.proposals, rules.pairs))
     slots = sorted({*(rules.pairs.slots or ()), *kept})
     shortcut = Shortcut([], _title_paths(observed, rules), slots, [])
-    if not _mend(blocks, pages, sampled, Reader(replace(rules, shortcut=shortcut))):
+    if not _mend(blocks, runner, sampled, Reader(replace(rules, shortcut=shortcut))):
         return None
     landmarks = [landmarks_of([s.page for s in its], others, blocks.needed) for its in templates]
     return replace(shortcut, passed=sorted(blocks.passed), landmarks=landmarks)
@@ -132,10 +133,16 @@ def _used_paths(page: Observation, reading: Reading) -> Iterator[str]:
     yield from (image.slot for image in page.unlabelled.images if image.xpath in places)
 
 
-def _mend(blocks: _Blocks, pages: PageSet, sampled: Mapping[str, Sampled], reader: Reader) -> bool:
+def _mend(
+    blocks: _Blocks, runner: PageRunner, sampled: Mapping[str, Sampled], reader: Reader
+) -> bool:
     """Gives back each block without which a page reads differently. False if there is no end."""
+    checked = runner.map(
+        partial(_gist_without, reader, blocks.passed), sample(sampled, CHECKED_PAGES)
+    )
+    differing = [o.url for o in checked if o.result != _gist(sampled[o.url].reading)]
     mends = 0
-    for page in sorted(pages.read(sample(sampled, CHECKED_PAGES)), key=lambda page: page.url):
+    for page in sorted(runner.pages.read(differing), key=lambda page: page.url):
         document, whole = parse(page), sampled[page.url]
         while not _reads_alike(reader, document, blocks.passed, whole.reading):
             suspects = sorted(blocks.passed.intersection(path for path, _ in whole.nesting.edges))
@@ -155,7 +162,11 @@ def _culprit(reader: Reader, document: Document, suspects: list[str], whole: Rea
 def _reads_alike(
     reader: Reader, document: Document, passed: frozenset[str], whole: Reading
 ) -> bool:
-    return _gist(reader.read_without(document, passed).reading) == _gist(whole)
+    return _gist_without(reader, passed, document) == _gist(whole)
+
+
+def _gist_without(reader: Reader, passed: frozenset[str], document: Document) -> object:
+    return _gist(reader.read_without(document, passed).reading)
 
 
 def _gist(reading: Reading) -> object:

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from extractors.errors import InputError
+from extractors.processes import tune_process
 from orchestration.cli.audit import audit
 from orchestration.cli.compare import compare
 from orchestration.cli.demo import demo
@@ -33,6 +34,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         use_utf8()
+        tune_process()
         try:
             return super().invoke(ctx)
         except click.ClickException as error:

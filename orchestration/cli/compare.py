@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from pathlib import Path
 from typing import Any
 
@@ -87,8 +86,6 @@ def _comparable(home: Home, names: tuple[str, ...]) -> list[str]:
 def _compare_sites(home: Home, sites: list[str], verbose: bool, choices: dict[str, Any]) -> bool:
     from orchestration.cli.progress_bars import ProgressBars
 
-    # Dagster and dbt make millions of lasting objects, which the collector would keep revisiting.
-    gc.set_threshold(100_000, 20, 100)
     progress = ProgressBars()
     with progress.task("starting"):
         from orchestration.cli.comparison_summary import print_comparison

@@ -50,11 +50,10 @@ def extract(
     """
     from extractors.corrections import Corrections
     from extractors.options import Options
-    from extractors.parallel import collect_rarely
+    from extractors.parallel import starting_workers
     from extractors.pipeline import extract_records
     from extractors.sources import spool
 
-    collect_rarely()
     given = {key: choices.pop(key) for key in ("clusterer", "selector", "extractor", "train")}
     methods = {key: value for key, value in given.items() if value is not None}
     if methods and site is not None:
@@ -82,7 +81,8 @@ def extract(
         return replace(_site_access(settings, source), **chosen)
 
     is_lookup = wrapper is not None and choices["max_pages"] is None
-    with spool(_read(sources, crawl_for, is_lookup, progress, fail)) as pages:
+    fetches = _read(sources, crawl_for, is_lookup, progress, fail)
+    with spool(starting_workers(fetches, workers)) as pages:
         objects = 0
         if pages.urls:
             with progress.task("extracting") as advance:

@@ -79,9 +79,7 @@ def harvest_sites(home: Home, sites: list[str], verbose: bool, **choices: Any) -
     """Harvests each site, publishes once and prints a summary. Tells whether all succeeded."""
     from orchestration.cli.progress_bars import ProgressBars
 
-    # Dagster and dbt make millions of lasting objects, which the collector would keep revisiting.
-    gc.set_threshold(100_000, 20, 100)
-    atexit.register(gc.freeze)  # or the exit would spend a second on them
+    atexit.register(gc.freeze)  # or the exit would spend a second on Dagster's and dbt's objects
     progress = ProgressBars()
     with progress.task("starting"):
         from orchestration.cli.summary import print_summary
