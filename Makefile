@@ -37,4 +37,5 @@ $(UV):
 
 .venv/.installed: pyproject.toml uv.lock | $(UV)
 	$(UV) sync --frozen --compile-bytecode
+	$(BIN)/python -m compileall -q extractors warehouse orchestration
 	touch $@

@@ -19,10 +19,7 @@ Progress = Callable[[int], None]
 
 BATCH_PAGES = 64
 # Starting workers takes about as long as reading this many pages.
-MIN_PARALLEL_PAGES = 250
-# Or as reading this many bytes, judged by a few pages of a site that has more than a batch.
-MIN_PARALLEL_BYTES = 10 * 2**20
-WEIGHED_PAGES = 4
+MIN_PARALLEL_PAGES = 120
 
 
 class Pending(Protocol):
@@ -52,7 +49,7 @@ class PageRunner:
         """In the order of the sorted URLs, whatever the number of workers."""
         ordered = sorted(urls)
         workers = self.workers or _core_count()
-        is_parallel = workers > 1 and _is_large(self.pages)
+        is_parallel = workers > 1 and len(self.pages.urls) >= MIN_PARALLEL_PAGES
         size = min(BATCH_PAGES, len(ordered) // (6 * workers) + 1) if is_parallel else BATCH_PAGES
         batches = (ordered[at : at + size] for at in range(0, len(ordered), size))
         results = (
@@ -101,14 +98,6 @@ def _local_workers(workers: int) -> Callable[..., Pending]:
         workers, timeout=20, initializer=prepare_worker, initargs=(os.getpid(),)
     ).submit
     return submit
-
-
-def _is_large(pages: PageSet) -> bool:
-    urls = pages.urls
-    if not BATCH_PAGES < len(urls) < MIN_PARALLEL_PAGES:
-        return len(urls) >= MIN_PARALLEL_PAGES
-    sizes = [len(page.body) for page in pages.read(urls[:: len(urls) // WEIGHED_PAGES])]
-    return sum(sizes) * len(urls) >= MIN_PARALLEL_BYTES * len(sizes)
 
 
 def _core_count() -> int:

@@ -8,7 +8,7 @@ from typing import Any, cast
 import dagster as dg
 
 from orchestration.cluster.connection import Cluster
-from orchestration.defs import build_definitions
+from orchestration.defs import build_definitions, site_definitions
 from orchestration.defs.comparison_assets import CompareConfig, trials
 from orchestration.defs.jobs import compare_job, publish_job, store_site_job
 from orchestration.defs.resources import HarvestConfig
@@ -48,7 +48,8 @@ class Runner:
     ) -> None:
         self._home = home
         self._turns = Turns()
-        self._definitions = build_definitions(home, progress, self._turns)
+        self._progress = progress
+        self._site_definitions = site_definitions(home, progress, self._turns)
         self._instance = instance
         self._log_level = "DEBUG" if verbose else "CRITICAL"
 
@@ -110,7 +111,10 @@ class Runner:
         ops: dict[str, Any] | None = None,
     ) -> dg.ExecuteInProcessResult:
         loggers = {"console": {"config": {"log_level": self._log_level}}}
-        return self._definitions.resolve_job_def(job).execute_in_process(
+        definitions = self._site_definitions
+        if job != store_site_job.name:
+            definitions = build_definitions(self._home, self._progress, self._turns)
+        return definitions.resolve_job_def(job).execute_in_process(
             run_config={"resources": resources, "loggers": loggers, "ops": ops or {}},
             instance=self._instance,
             partition_key=site,

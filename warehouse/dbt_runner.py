@@ -5,6 +5,10 @@ from __future__ import annotations
 import hashlib
 import os
 import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -14,10 +18,11 @@ from typing import Any
 from warehouse.errors import WarehouseError
 from warehouse.full_disk import lack_of_room
 from warehouse.home import DATABASE_NAME, Home
-from warehouse.parse_cache import keep_parse, restore_parse
+from warehouse.parse_cache import has_parse, keep_parse, restore_parse
 
 PROJECT_FOLDER = Path(__file__).resolve().parent.parent / "dbt_project"
 DATABASE_VARIABLE = "WINNOW_BUILD_DATABASE"
+_PARSE = "import sys, warehouse.dbt_runner as d; d.manifest_file(d.Home.at(sys.argv[1]))"
 _DBT_PACKAGES = ("dbt-core", "dbt-adapters", "dbt-duckdb")
 
 
@@ -73,6 +78,21 @@ def manifest_file(home: Home) -> Path:
                 keep_parse(parsed.name, partial)
             partial.rename(parsed)
     return parsed / "manifest.json"
+
+
+@contextmanager
+def parsing_meanwhile(home: Home) -> Iterator[None]:
+    """If the project was never parsed, another process does that while the block runs."""
+    if (home.cache / "dbt" / project_fingerprint()).exists() or has_parse(project_fingerprint()):
+        yield
+        return
+    # Whatever goes wrong there happens again in `manifest_file`, which reports it.
+    command = [sys.executable, "-P", "-c", _PARSE, str(home.root)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as parser:
+        try:
+            yield
+        finally:
+            parser.kill()
 
 
 def parse_project(home: Home, project: Path, target: Path) -> Any:

@@ -18,6 +18,10 @@ CACHE_VARIABLE = "WINNOW_CACHE"
 _FILES = ("manifest.json", "partial_parse.msgpack")
 
 
+def has_parse(fingerprint: str) -> bool:
+    return os.access(_archive(fingerprint), os.R_OK)
+
+
 def restore_parse(fingerprint: str, target: Path) -> bool:
     """Fills the folder `target`, and tells whether it could."""
     try:

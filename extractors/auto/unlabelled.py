@@ -22,9 +22,7 @@ PROSE_CHARS = 100
 MAX_TEXTS = 600
 MAX_DESCRIPTION_CHARS = 20_000
 
-_DECORATION = re.compile(
-    r"logo|icon|sprite|avatar|badge|flag|placeholder|spacer|\.svg|^data:", re.I
-)
+_DECORATION = re.compile(r"logo|icon|sprite|avatar|badge|flag|placeholder|spacer|\.svg|^data:")
 _CONTACTS = re.compile(
     r"(?P<phone>(?:\+\d{1,3}[ .-]?)?\(?\d{2,4}\)?[ .-]\d{3,4}[ .-]\d{4}|\+\d[\d ().-]{8,16}\d)"
     r"|(?P<email>[\w.+-]+@[\w-]+\.[\w.]+)|(?P<website>(?:https?://|www\.)\S+)"
@@ -115,7 +113,7 @@ def _images(outline: Outline, zones: bytearray, title_at: int, embedded: Embedde
     for node in outline.images:
         get = node.element.get
         source = next(filter(None, map(get, _SOURCES)), "")
-        if not source or _DECORATION.search(source) or _is_small(get("width")):
+        if not source or _is_small(get("width")) or _DECORATION.search(source.lower()):
             continue
         if node.start < len(zones) and zones[node.start] == zones[node.start - 1] == CARD:
             continue
@@ -136,13 +134,19 @@ def _is_small(width: str | None) -> bool:
 
 
 def _breadcrumb(outline: Outline, title_at: int) -> list[Text]:
+    tried: set[Node] = set()
     for link in outline.links:
         if link.start > title_at + 15:
             break
         for node in link.lineage(4):
+            if node in tried or not 1 < node.end - node.start <= 30 or node.holds(title_at):
+                continue
+            tried.add(node)
             get = node.element.get
-            names = f"{get('id')} {get('class')} {get('aria-label')} {get('itemtype')}".lower()
-            if "crumb" in names and 1 < node.end - node.start <= 30 and not node.holds(title_at):
+            if (
+                "crumb"
+                in f"{get('id')} {get('class')} {get('aria-label')} {get('itemtype')}".lower()
+            ):
                 runs = outline.runs[node.start : node.end]
                 steps = [Text(node.path, run.text.strip("›»>/ "), run.start, None) for run in runs]
                 if len(steps := [step for step in steps if HAS_WORD.search(step.text)]) > 1:

@@ -22,9 +22,8 @@ _ASIDE_NAMES = re.compile(
     r"|navbar|mega-?menu|modal|popup)(?![a-z])|(?:^|\s)(?:(?:site|page|main)[-_])?(?:footer|menu)(?:\s|$)"
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_NOT_A_PAGE = re.compile(
-    r"^(?:#|javascript:|mailto:|tel:)|\.(?:jpe?g|png|gif|webp|pdf)(?:\?|$)", re.I
-)
+_NO_ADDRESS = ("#", "javascript:", "mailto:", "tel:")
+_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|pdf)(?:\?|$)")
 
 
 @dataclass(slots=True)
@@ -84,7 +83,7 @@ def _card_roots(outline: Outline, title_at: int) -> list[tuple[Node, str]]:
     groups: dict[tuple[str, str, int], list[tuple[Node, str]]] = defaultdict(list)
     for link in outline.links:
         href = link.element.get("href", "")
-        if href and not _NOT_A_PAGE.search(href):
+        if href and not ((lower := href.lower()).startswith(_NO_ADDRESS) or _FILE.search(lower)):
             above = _parent_step(link)
             # Unclosed tags push each card deeper than the last, so depth is a last resort.
             depth = 0 if "." in link.step + above else link.depth

@@ -77,6 +77,15 @@ def harvest(
 
 def harvest_sites(home: Home, sites: list[str], verbose: bool, **choices: Any) -> bool:
     """Harvests each site, publishes once and prints a summary. Tells whether all succeeded."""
+    from warehouse.dbt_runner import parsing_meanwhile
+
+    with parsing_meanwhile(home.create()):
+        return _store_and_publish(home, sites, verbose, choices)
+
+
+def _store_and_publish(
+    home: Home, sites: list[str], verbose: bool, choices: dict[str, Any]
+) -> bool:
     from orchestration.cli.progress_bars import ProgressBars
 
     atexit.register(gc.freeze)  # or the exit would spend a second on Dagster's and dbt's objects
@@ -87,7 +96,7 @@ def harvest_sites(home: Home, sites: list[str], verbose: bool, **choices: Any) -
         from orchestration.instance import open_instance
         from orchestration.runs import Runner, RunOutcome
 
-        instance = open_instance(home.create(), sites)
+        instance = open_instance(home, sites)
         runner = Runner(home, instance, progress, verbose)
     harvested = []
 

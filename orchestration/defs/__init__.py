@@ -4,7 +4,6 @@ import dagster as dg
 
 from orchestration.defs.alert_assets import ALERT_ASSETS
 from orchestration.defs.comparison_assets import trials
-from orchestration.defs.dbt_assets import build_dbt_assets
 from orchestration.defs.health_checks import HEALTH_CHECKS
 from orchestration.defs.jobs import compare_job, harvest_job, publish_job, store_site_job
 from orchestration.defs.probe_job import probe_job
@@ -20,12 +19,25 @@ from warehouse.home import Home
 def build_definitions(
     home: Home, progress: Progress | None = None, turns: Turns | None = None
 ) -> dg.Definitions:
-    return dg.Definitions(
-        assets=[*SITE_ASSETS, trials, *ALERT_ASSETS, build_dbt_assets(home)],
-        asset_checks=HEALTH_CHECKS,
-        jobs=[harvest_job, store_site_job, publish_job, compare_job, probe_job],
+    from orchestration.defs.dbt_assets import build_dbt_assets  # takes seconds to import
+
+    rest = dg.Definitions(
+        assets=[trials, *ALERT_ASSETS, build_dbt_assets(home)],
+        jobs=[harvest_job, publish_job, compare_job, probe_job],
         schedules=SCHEDULES,
         sensors=SENSORS,
+    )
+    return dg.Definitions.merge(site_definitions(home, progress, turns), rest)
+
+
+def site_definitions(
+    home: Home, progress: Progress | None = None, turns: Turns | None = None
+) -> dg.Definitions:
+    """The part that needs no dbt, so that sites can be stored while its project is parsed."""
+    return dg.Definitions(
+        assets=SITE_ASSETS,
+        asset_checks=HEALTH_CHECKS,
+        jobs=[store_site_job],
         resources={
             "home": home,
             "progress": progress or Progress(),
