@@ -24,7 +24,8 @@ from orchestration.progress import Progress
 from orchestration.stored_pages import StoredPages
 from warehouse.home import Home
 from warehouse.page_store import PageReader
-from warehouse.site_store import SiteStore, Snapshot
+from warehouse.pointer import Snapshot
+from warehouse.site_store import SiteStore
 
 # The sites already fill the cores, and run times should be those of one core.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1")

@@ -7,7 +7,8 @@ from extractors.upkeep.findings import Earlier
 from extractors.wrappers import Wrapper
 from orchestration.stored_pages import StoredPages
 from warehouse.page_store import PageReader
-from warehouse.site_store import SiteStore, Snapshot
+from warehouse.pointer import Snapshot
+from warehouse.site_store import SiteStore
 
 
 def stored_templates(store: SiteStore, snapshot: Snapshot | None = None) -> Templates:

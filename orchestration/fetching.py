@@ -23,7 +23,8 @@ from orchestration.stored_pages import StoredMemory, to_record
 from orchestration.turns import Turns
 from warehouse.page_recall import PageRecall
 from warehouse.page_store import PageWriter, index_pages, read_fetches, save_index
-from warehouse.site_store import OpenCrawl, SiteStore, Snapshot, utc_now
+from warehouse.pointer import OpenCrawl, Snapshot
+from warehouse.site_store import SiteStore, utc_now
 
 # These bound what a kill can lose.
 COMMIT_FETCHES = 100

@@ -12,7 +12,8 @@ from extractors.errors import InputError
 from extractors.options import Options
 from extractors.upkeep.findings import Fit, Verdict
 from orchestration.reuse import describe_methods, is_corrected
-from warehouse.site_store import SiteStore, WrapperChange, utc_now
+from warehouse.pointer import WrapperChange
+from warehouse.site_store import SiteStore, utc_now
 
 # Fewer objects than this say little, and past it the loss of nearly all is more likely a fault.
 MANY_OBJECTS = 10

@@ -32,7 +32,8 @@ from orchestration.stored_pages import StoredPages
 from orchestration.turns import Turns
 from warehouse.acceptance import accept
 from warehouse.page_store import PageReader
-from warehouse.site_store import HarvestKind, Outcome, SiteStore
+from warehouse.pointer import HarvestKind, Outcome
+from warehouse.site_store import SiteStore
 
 _PAGE_OUTPUTS = ("pages", "bodies", "gold")
 _TEMPLATE_OUTPUTS = (*_PAGE_OUTPUTS, "templates", "page_templates", "template_model", "plan")

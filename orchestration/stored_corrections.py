@@ -3,7 +3,8 @@
 from pydantic import TypeAdapter
 
 from extractors.corrections import Corrections
-from warehouse.site_store import SiteStore, Snapshot
+from warehouse.pointer import Snapshot
+from warehouse.site_store import SiteStore
 
 _JSON = TypeAdapter(Corrections)
 

@@ -22,7 +22,8 @@ from warehouse.dbt_runner import manifest_file
 from warehouse.home import HOME_VARIABLE, Home
 from warehouse.page_store import FetchRecord, PageWriter, StoredPage, index_pages
 from warehouse.parse_cache import CACHE_VARIABLE
-from warehouse.site_store import SiteStore, Snapshot
+from warehouse.pointer import Snapshot
+from warehouse.site_store import SiteStore
 
 # The same examples on every run, and no deadline that a busy machine could miss.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

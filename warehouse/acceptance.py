@@ -7,7 +7,8 @@ stopped before it can fail the build for all.
 import polars as pl
 
 from warehouse.history import LOG, extend_log
-from warehouse.site_store import Outcome, SiteStore, WrapperChange
+from warehouse.pointer import Outcome, WrapperChange
+from warehouse.site_store import SiteStore
 
 LABEL_SOURCES = ("page", "markup", "inferred")
 AVAILABILITIES = ("InStock", "OutOfStock")

@@ -15,7 +15,8 @@ from warehouse.page_store import (
     save_index,
     write_bodies,
 )
-from warehouse.site_store import SiteStore, Snapshot, scan_files
+from warehouse.pointer import Snapshot
+from warehouse.site_store import SiteStore, scan_files
 
 _PLACE = ("body_file", "body_id")
 

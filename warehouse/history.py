@@ -8,7 +8,8 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
-from warehouse.site_store import SiteStore, Snapshot
+from warehouse.pointer import Snapshot
+from warehouse.site_store import SiteStore
 
 LOG = "observations"
 HISTORY_TABLES = {

@@ -14,7 +14,8 @@ from typing import NamedTuple
 import polars as pl
 
 from warehouse.files import replacing
-from warehouse.site_store import SiteStore, Snapshot, scan_files
+from warehouse.pointer import Snapshot
+from warehouse.site_store import SiteStore, scan_files
 
 BATCH_FETCHES = 1000
 BATCH_BYTES = 32 * 2**20

@@ -16,81 +16,29 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
 
 import polars as pl
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from warehouse.errors import WarehouseError
 from warehouse.files import commit, partial_file, remove_partial_files, write_text
 from warehouse.home import Home
+from warehouse.pointer import (
+    Harvest,
+    HarvestKind,
+    OpenCrawl,
+    Outcome,
+    Pointer,
+    Snapshot,
+    WrapperChange,
+)
 
-Outcome = Literal["complete", "partial", "failed"]
-# What a harvest read: the whole source, the known objects, or only stored pages.
-HarvestKind = Literal["full", "refresh", "stored"]
 POINTER_NAME = "site.json"
 
 
 def utc_now() -> datetime:
     """Stored times are in UTC with no zone, which every client reads without extras."""
     return datetime.now(UTC).replace(tzinfo=None)
-
-
-class Harvest(BaseModel):
-    harvest_id: int
-    started_at: datetime
-    kind: HarvestKind = "full"
-    is_held_back: bool = False
-    finished_at: datetime | None = None
-    outcome: Outcome | None = None
-    message: str | None = None
-    files: dict[str, list[str]] = {}
-
-
-class Snapshot(BaseModel):
-    """`files` lists each output's files, relative to the site's folder."""
-
-    source: str | None = None
-    render: str | None = None
-    cut_short: str | None = None
-    files: dict[str, list[str]] = {}
-
-
-class OpenCrawl(BaseModel):
-    """A crawl whose pages are not published yet, and the harvests that fetched them."""
-
-    scope: str
-    harvest_ids: list[int]
-    is_indexed: bool = False
-
-
-class WrapperChange(BaseModel):
-    """One relearning. The last three name files: both wrappers, and what changed per field."""
-
-    change_id: int
-    harvest_id: int
-    detected_at: datetime
-    is_redesign: bool
-    is_held_back: bool
-    summary: str
-    old_wrapper: str
-    new_wrapper: str
-    field_changes: str
-
-
-class Pointer(BaseModel):
-    """`revision` changes whenever there is something new to publish."""
-
-    site: str
-    revision: str | None = None
-    finished_harvests: int = 0
-    open_harvest: Harvest | None = None
-    open_crawl: OpenCrawl | None = None
-    latest: Snapshot = Snapshot()
-    current: Snapshot = Snapshot()
-    comparison: Snapshot = Snapshot()
-    held_back: Snapshot = Snapshot()
-    changes: list[WrapperChange] = []
 
 
 class SiteStore:

@@ -11,7 +11,8 @@ from orchestration.failures import describe_failure
 from orchestration.settings import Settings, SiteSettings
 from warehouse.alert_store import Alert, AlertLog, AlertStore, RuleMemory, alert_lock
 from warehouse.home import Home
-from warehouse.site_store import Harvest, SiteStore, utc_now
+from warehouse.pointer import Harvest
+from warehouse.site_store import SiteStore, utc_now
 
 LONGEST_TITLE = 120
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from orchestration.failures import describe_failure
 from warehouse.alert_store import AlertKind, AlertLog, Streak
-from warehouse.site_store import Harvest, WrapperChange
+from warehouse.pointer import Harvest, WrapperChange
 
 REMINDER = timedelta(days=7)
 # A site that has had this many alerts of a kind lately fails now and then, which is no longer news.

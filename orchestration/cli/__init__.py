@@ -38,7 +38,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except click.ClickException as error:
-            error.message = plain(error.message)  # it may repeat an argument
+            vars(error)["message"] = plain(error.message)  # it may repeat an argument
             raise
         except (SettingsError, WarehouseError) as error:
             warn(f"Error: {describe_failure(error)}")

@@ -16,8 +16,9 @@ from orchestration.settings import SiteSettings, load_settings
 from orchestration.settings.secrets import SECRET_KEYS
 from orchestration.stages import SiteHarvest
 from orchestration.turns import Turns
+from warehouse.pointer import Snapshot
 from warehouse.probe_store import Probe
-from warehouse.site_store import SiteStore, Snapshot
+from warehouse.site_store import SiteStore
 
 T = TypeVar("T")
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from warehouse.site_store import Harvest, HarvestKind, SiteStore
+from warehouse.pointer import Harvest, HarvestKind
+from warehouse.site_store import SiteStore
 
 FIRST_RETRY = timedelta(minutes=5)
 LONGEST_RETRY = timedelta(days=1)

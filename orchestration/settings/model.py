@@ -17,8 +17,6 @@ from pydantic import (
     model_validator,
 )
 
-from extractors.corrections import AddedField, Corrections
-from extractors.document.text import squash
 from extractors.errors import InputError
 from extractors.gold import GoldScraper, PairXPaths
 from extractors.options import Options, split_method
@@ -26,6 +24,10 @@ from extractors.selectors import Selector
 from extractors.sources.credentials import LOGIN_ADVICE, has_login
 from extractors.sources.options import CrawlOptions, Render
 from orchestration.failures import SettingsError
+from orchestration.settings.corrections import (
+    Address,
+    CorrectionSettings,
+)
 from orchestration.settings.schedules import Cron
 from orchestration.settings.secrets import check_names, reveal_proxy, reveal_table
 from orchestration.settings.table import Table
@@ -99,76 +101,6 @@ class GoldScraperSettings(Table):
         except InputError as error:
             raise ValueError(str(error)) from error
         return self
-
-
-def _field_name(name: str) -> str:
-    if not squash(name):
-        raise ValueError("should have a letter or digit")
-    return name
-
-
-def _trimmed(text: str) -> str:
-    if not text.strip():
-        raise ValueError("should not be blank")
-    return text.strip()
-
-
-Address = Annotated[str, AfterValidator(_trimmed)]
-FieldName = Annotated[Address, AfterValidator(_field_name)]
-
-
-class AddedFieldSettings(Table):
-    xpath: str | None = None
-    css: str | None = None
-
-    @model_validator(mode="after")
-    def _selector_compiles(self) -> AddedFieldSettings:
-        try:
-            AddedField("any", self.xpath, self.css)
-        except InputError as error:
-            raise ValueError(str(error)) from error
-        return self
-
-
-class CorrectionSettings(Table):
-    pin_patterns: list[Address] = []
-    pin_examples: list[Address] = []
-    exclude_patterns: list[Address] = []
-    exclude_examples: list[Address] = []
-    rename: dict[FieldName, FieldName] = {}
-    drop: list[FieldName] = []
-    add: dict[FieldName, AddedFieldSettings] = {}
-
-    def parsed(self) -> Corrections:
-        added = [AddedField(name, **dict(selector)) for name, selector in self.add.items()]
-        return Corrections(**dict(self) | {"add": added})
-
-    @field_validator("rename")
-    @classmethod
-    def _fixed_columns_keep_their_names(cls, rename: dict[str, str]) -> dict[str, str]:
-        from extractors.wrappers.fields import RESERVED_COLUMNS, column_name  # slow to import
-
-        for old, new in rename.items():
-            if old in RESERVED_COLUMNS:
-                raise ValueError(f"{old!r} is a fixed column, which keeps its name")
-            if column_name(new) in RESERVED_COLUMNS:
-                raise ValueError(f"{new!r} is a fixed column: to fill one, use add")
-        return rename
-
-    @field_validator("add")
-    @classmethod
-    def _columns_can_be_filled(
-        cls, add: dict[str, AddedFieldSettings]
-    ) -> dict[str, AddedFieldSettings]:
-        from extractors.wrappers.fields import CORE_COLUMNS, RESERVED_COLUMNS, column_name
-
-        columns = [column_name(name) for name in add]
-        for column in columns:
-            if column in RESERVED_COLUMNS and column not in CORE_COLUMNS:
-                raise ValueError(f"Winnow fills the column {column!r} itself: choose another name")
-            if columns.count(column) > 1:
-                raise ValueError(f"two fields would have the column {column!r}")
-        return add
 
 
 def _selector(text: str) -> str:

@@ -24,7 +24,8 @@ from orchestration.settings.file import settings_file
 from warehouse import alert_store, publishing
 from warehouse.alert_store import AlertStore
 from warehouse.home import Home
-from warehouse.site_store import SiteStore, Snapshot, WrapperChange
+from warehouse.pointer import Snapshot, WrapperChange
+from warehouse.site_store import SiteStore
 
 LAMP, MUG = "https://shop.example/lamp", "https://shop.example/mug"
 START = datetime(2026, 1, 1)

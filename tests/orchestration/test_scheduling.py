@@ -21,8 +21,9 @@ from orchestration.scheduling.timetable import Timetable
 from orchestration.settings import load_settings
 from orchestration.settings.file import settings_file
 from warehouse.home import Home
+from warehouse.pointer import Snapshot
 from warehouse.probe_store import Probe, save_probe
-from warehouse.site_store import SiteStore, Snapshot, utc_now
+from warehouse.site_store import SiteStore, utc_now
 
 DAILY = Timetable("0 3 * * *", "0 9,15,21 * * *", None)
 LOG = logging.getLogger(__name__)

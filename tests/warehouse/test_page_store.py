@@ -9,7 +9,8 @@ from warehouse import page_store
 from warehouse.home import Home
 from warehouse.page_recall import PageRecall
 from warehouse.page_store import FetchRecord, PageReader, PageWriter, StoredPage
-from warehouse.site_store import SiteStore, Snapshot
+from warehouse.pointer import Snapshot
+from warehouse.site_store import SiteStore
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 
