@@ -14,10 +14,10 @@ ui: install
 	$(BIN)/winnow ui
 
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup
 
 bench: install
-	$(BIN)/python -m benchmarks.quality $(CORPUS)
+	$(BIN)/python -m benchmarks.quality $(CORPUS) $(SITES)
 
 lint: install
 	$(BIN)/ruff check .

@@ -15,6 +15,7 @@ from hypothesis import settings
 
 from extractors import frames
 from extractors.gold import GOLD
+from extractors.processes import tune_process
 from orchestration.cli import main
 from warehouse import connect
 from warehouse.acceptance import accept
@@ -25,6 +26,7 @@ from warehouse.parse_cache import CACHE_VARIABLE
 from warehouse.pointer import Snapshot
 from warehouse.site_store import SiteStore
 
+tune_process()
 # The same examples on every run, and no deadline that a busy machine could miss.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -11,7 +11,7 @@ from warehouse.publishing import publish
 from warehouse.raw_schema import COMPARISON_TABLES
 from warehouse.site_store import SiteStore
 
-pytestmark = pytest.mark.xdist_group("compare")
+pytestmark = pytest.mark.xdist_group("demo")
 
 HARVESTED = ("objects", "pairs", "harvests", "templates", "pages", "site_scores", "sites.demo")
 FIGURES = "page_precision, page_recall, pair_precision, pair_recall, pair_f1"

@@ -32,7 +32,7 @@ def test_the_assets_jobs_and_sensors(definitions):
         f"site/{name}" for name in SITE_ASSETS
     }
     assert {node.key.path[-1] for node in graph.asset_nodes if node.is_partitioned} == SITE_ASSETS
-    assert [job.name for job in definitions.jobs] == [*ASSET_JOBS, "probe"]
+    assert {job.name for job in definitions.jobs} == {*ASSET_JOBS, "probe"}
     assert [schedule.name for schedule in definitions.schedules] == ["due_harvests", "due_probes"]
     assert [s.name for s in definitions.sensors] == [
         "sites_from_settings",

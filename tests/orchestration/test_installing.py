@@ -38,12 +38,23 @@ def from_git(project, _):
     return f"git+{project.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [from_wheel, from_git])
-def test_the_demo_runs(package, project, uv, tmp_path):
-    locked, environment = tmp_path / "locked.txt", tmp_path / "environment"
+def install(package, project, uv, folder):
+    locked, environment = folder / "locked.txt", folder / "environment"
     uv("export", "--project", project, "--frozen", "--no-emit-project", "--no-hashes", "-o", locked)
     uv("venv", "--python", sys.executable, environment)
     uv("pip", "install", "--python", environment, "--constraints", locked, package(project, uv))
+    return environment
+
+
+def test_an_install_from_git_has_every_file(project, uv, tmp_path):
+    (packages,) = install(from_git, project, uv, tmp_path).glob("lib/*/site-packages")
+    files = [path for name in PACKAGES for path in (project / name).rglob("*") if path.is_file()]
+    assert len(files) > 100
+    assert [path for path in files if not (packages / path.relative_to(project)).exists()] == []
+
+
+def test_the_demo_runs_from_a_wheel(project, uv, tmp_path):
+    environment = install(from_wheel, project, uv, tmp_path)
     shutil.rmtree(project)
 
     done = subprocess.run(

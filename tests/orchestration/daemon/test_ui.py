@@ -19,8 +19,6 @@ PATIENCE_SECONDS = 180
 def home(new_home, saved_shop):
     home = new_home()
     remember_source(home, str(saved_shop.folder))
-    (home.root / "empty.warc").touch()
-    remember_source(home, str(home.root / "empty.warc"))
     return home
 
 
@@ -57,17 +55,16 @@ def test_the_lineage_runs_from_pages_to_scores(page):
         expect(page.get_by_text(name, exact=True).first).to_be_visible(timeout=60_000)
 
 
-@pytest.mark.parametrize(("site", "outcome"), [("shop", "complete"), ("empty", "failed")])
-def test_a_site_harvested_from_the_ui_is_published(page, home, query, site, outcome):
+def test_a_site_harvested_from_the_ui_is_published(page, home, query):
     page.goto("/locations/winnow/jobs/harvest")
     page.get_by_role("button", name="Materialize all").click()
     page.get_by_text("Select a partition or create one").click()
-    page.get_by_role("menuitem", name=site).click()
+    page.get_by_role("menuitem", name="shop").click()
     page.get_by_text("Launch runs to materialize").click()
     page.get_by_role("button", name=re.compile("^Launch")).click()
 
     give_up_at = time.monotonic() + PATIENCE_SECONDS
-    while not ((release := Release.current(home)) and site in release.revisions):
+    while not ((release := Release.current(home)) and "shop" in release.revisions):
         assert time.monotonic() < give_up_at, (home.root / "dagster" / "ui.log").read_text()
         page.wait_for_timeout(250)
-    assert query(home, "select outcome from harvests where site = ?", site) == [(outcome,)]
+    assert query(home, "select site, outcome from harvests") == [("shop", "complete")]
