@@ -24,6 +24,7 @@ from extractors.wrappers import Wrapper
 from extractors.wrappers.applying import Record
 
 OPTIONS = Options(workers=1)
+SHOP_SYNTAXES = ["json-ld", "microdata", "opengraph"]
 
 
 def floor(pages: Sequence[Page]) -> None:
@@ -34,13 +35,12 @@ def floor(pages: Sequence[Page]) -> None:
             pass
 
 
-def run_extruct(pages: Sequence[Page]) -> None:
-    """Only the three syntaxes that shops use, which is the quickest fair setting."""
+def run_extruct(pages: Sequence[Page], **settings: Sequence[str]) -> None:
     import extruct
 
     for page in pages:
         with suppress(ValueError):
-            extruct.extract(page.body, page.url, syntaxes=["json-ld", "microdata", "opengraph"])
+            extruct.extract(page.body, page.url, errors="ignore", **settings)
 
 
 def cpu_seconds(work: Callable[[], object], runs: int) -> float:
@@ -80,9 +80,12 @@ def time_site(archive: Path, pages: Sequence[Page], runs: int) -> list[str]:
     wrapper = Wrapper.from_json(learned(listed).to_json())
     least = cpu_seconds(lambda: floor(pages), runs)
     applying = cpu_seconds(lambda: sum(1 for _ in extract_records(listed, OPTIONS, wrapper)), runs)
-    peer = cpu_seconds(lambda: run_extruct(pages), runs)
+    peers = [
+        cpu_seconds(lambda: run_extruct(pages), runs=1),
+        cpu_seconds(lambda: run_extruct(pages, syntaxes=SHOP_SYNTAXES), runs),
+    ]
     (cpu, one), (_, two) = (whole_process(archive, workers, runs) for workers in (1, 2))
-    ratios = [f"{seconds:.1f} s, {seconds / least:.1f}×" for seconds in (cpu, applying, peer)]
+    ratios = [f"{seconds:.1f} s, {seconds / least:.1f}×" for seconds in (cpu, applying, *peers)]
     return [f"{least:.1f} s", *ratios, f"{one:.1f} s, {two:.1f} s: {one / two:.2f}×"]
 
 
@@ -126,7 +129,8 @@ def main() -> None:
         pages = [fetch.page for fetch in read_source(resolve_source(str(archive))) if fetch.page]
         row = check_shortcut(pages) if options.shortcut else time_site(archive, pages, options.runs)
         rows.append([archive.name.partition(".")[0], len(pages), *row])
-    heads = ["floor", "extract", "stored wrapper", "extruct", "one worker, two"]
+    heads = ["floor", "extract", "stored wrapper", "extruct", "with three syntaxes"]
+    heads.append("one worker, two")
     if options.shortcut:
         heads = ["objects", "differ in a fixed column or labelled pair", "differ at all"]
     print_table(["site", "pages", *heads], rows)

@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
-from unittest.mock import patch
-
-from lxml import etree
 
 from benchmarks import corpus
 from benchmarks.corpus import Site
 from benchmarks.robustness import rewrite
 from benchmarks.site_changes import OTHER_CHANGES, REDESIGNS, Scene
-from extractors.document import Document
 from extractors.options import Options
 from extractors.page import PageList
 from extractors.parallel import PageRunner
@@ -155,38 +150,16 @@ def _table(records: Sequence[Record], site: Site) -> Table:
     return table
 
 
-@contextmanager
-def _remembering_readings() -> Iterator[None]:
-    """One wrapper reads one page for the review, the probe and the scores. Once is enough."""
-    read = Applier.read
-    readings: dict[tuple[int, str, int], tuple[Wrapper, object]] = {}
-
-    def remembered(applier: Applier, document: Document) -> object:
-        key = id(applier.wrapper), document.url, hash(etree.tostring(document.root))
-        # Holding the wrapper keeps its id from being used again.
-        is_known = key in readings
-        readings[key] = (
-            readings.pop(key) if is_known else (applier.wrapper, read(applier, document))
-        )
-        if len(readings) > 5 * OBJECTS:
-            del readings[next(iter(readings))]
-        return readings[key][1]
-
-    with patch.object(Applier, "read", remembered):
-        yield
-
-
 @dataclass
 class Job:
     changes: Sequence[str]
     seed: int
 
     def __call__(self, folder: Path) -> list[Trial]:
-        with _remembering_readings():
-            site = Harvested(folder, self.seed)
-            tried = [
-                site.try_redesign(n) if n in REDESIGNS else site.try_other(n) for n in self.changes
-            ]
+        site = Harvested(folder, self.seed)
+        tried = [
+            site.try_redesign(n) if n in REDESIGNS else site.try_other(n) for n in self.changes
+        ]
         return [trial for trial in tried if trial]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 # The share of a template's landmarks that a page must have to be of that template.
@@ -22,27 +23,29 @@ class Screen:
     """Turns pages away unparsed: no path can have a class or id that the source lacks."""
 
     def __init__(self, landmarks: Sequence[Sequence[str]]) -> None:
-        self._templates = [[_names(mark) for mark in marks] for marks in landmarks if marks]
+        self._templates = [_Names(marks) for marks in landmarks if marks]
 
     def may_fit(self, source: bytes) -> bool:
-        present: dict[bytes, bool] = {}
-
-        def has(name: bytes) -> bool:
-            if name not in present:
-                present[name] = name in source
-            return present[name]
-
-        for marks in self._templates:
-            found = missed = 0
-            for names in marks:
-                found, missed = (found + 1, missed) if all(map(has, names)) else (found, missed + 1)
-                if found / len(marks) >= FIT:
-                    return True
-                if (len(marks) - missed) / len(marks) < FIT:
-                    break
-        return not self._templates
+        return not self._templates or any(names.may_fit(source) for names in self._templates)
 
 
-def _names(path: str) -> list[bytes]:
-    """The longest first, which is the likeliest to be missing."""
-    return sorted({name.encode() for name in _NAME.findall(path)}, key=lambda n: (-len(n), n))
+class _Names:
+    """The names in one template's landmarks, each with the landmarks that need it."""
+
+    def __init__(self, landmarks: Sequence[str]) -> None:
+        self._count = len(landmarks)
+        needing: dict[bytes, set[int]] = defaultdict(set)
+        for number, path in enumerate(landmarks):
+            for name in _NAME.findall(path):
+                needing[name.encode()].add(number)
+        # First those whose absence would tell most. Long names are the likeliest to be absent.
+        self._needing = sorted(needing.items(), key=lambda e: (-len(e[1]), -len(e[0]), e[0]))
+
+    def may_fit(self, source: bytes) -> bool:
+        missed: set[int] = set()
+        for name, landmarks in self._needing:
+            if not landmarks <= missed and name not in source:
+                missed |= landmarks
+                if (self._count - len(missed)) / self._count < FIT:
+                    return False
+        return True

@@ -65,9 +65,9 @@ def _redesign(home: Home, server: DemoServer) -> None:
     from orchestration.settings import load_settings
     from warehouse.site_store import SiteStore
 
-    warn("\nThe shop now gets a new design, rewords three labels and cuts some prices.")
+    warn("The shop now gets a new design, rewords three labels and cuts some prices.")
     server.show(with_price_cuts(server.catalogue), redesigned=True)
     with SiteStore(home, SITE).writing() as store:
         probe = probe_site(store, load_settings(home).sites[SITE])
-    warn(f"The probe finds: {probe.verdict} ({probe.reason}).")
-    warn("Harvesting it again, as `winnow ui` would by itself.\n")
+    warn(f"The probe finds: {probe.verdict}. {probe.reason}")
+    warn("Harvesting it again, as `winnow ui` would by itself.")
