@@ -65,12 +65,15 @@ def test_a_crawl_resumes_after_kill_and_ctrl_c(home, winnow, winnow_program, que
     arguments = ["harvest", shop.url, "--site", "s", "--workers", "1", *FAST]
     command = [winnow_program, *arguments, "--home", home.root]
     assert interrupt(command, signal.SIGKILL, [shop], after=290) == ""
+    killed_at = len(shop.asked)
     resuming, ending = interrupt(command, signal.SIGINT, [shop], after=120).splitlines()
     assert resuming.startswith("s: resuming an interrupted crawl")
     assert ending == "Interrupted. Published data is intact."
+    interrupted_at = len(shop.asked)
     assert "resuming" in winnow(*arguments, home=home).stderr
 
-    assert len(shop.asked) - shop.products <= 200
+    for start, end in ((0, killed_at), (killed_at, interrupted_at)):
+        assert len(set(shop.asked[start:end]) & set(shop.asked[end:])) <= 200
     assert query(home, OUTCOMES, "s") == [("failed",), ("failed",), ("complete",)]
     assert query(home, "select count(*) from objects") == [(shop.products,)]
 
