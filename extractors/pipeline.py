@@ -56,7 +56,8 @@ class Extraction:
     """`failures` are pages that could not be read whole; `refusals` those that show no object.
 
     `late_values` are what later lists show of a record, by `url`, and its first did not.
-    `answers` has a row for each asked field that an object has.
+    `answers` has a row for each asked field that an object has. `flaws` name the limits that cut
+    pages, which the first stage only knows of the pages that it parsed.
     """
 
     objects: pl.DataFrame
@@ -68,6 +69,7 @@ class Extraction:
     marks: pl.DataFrame = field(default_factory=lambda: _no_rows("marks"))
     late_values: pl.DataFrame = field(default_factory=lambda: _no_rows("objects"))
     answers: pl.DataFrame = field(default_factory=lambda: _no_rows("answers"))
+    flaws: list[tuple[str, str]] = field(default_factory=list)
 
 
 def learn_wrapper(
@@ -138,6 +140,7 @@ def extract_objects(
             frames.of(frames.MARKS, marks),
             frames.of(frames.OBJECTS, late_values),
             frames.of(frames.schema_of("answers"), answers),
+            [(url, result.flaw) for url, result in batch if result.flaw],
         )
 
 
@@ -156,11 +159,13 @@ def extract_records(
     stand as they are; `on_choice` is told of each field's choice.
     """
     urls, report = None, on_failure or (lambda _url, _failure: None)
+    flaws: dict[str, str] = {}
     if wrapper is None:
         templates = find_templates(pages, options, progress)
         wrapper = learn_wrapper(pages, templates, options)
         urls, progress = templates.pages.filter("is_object_page")["url"].to_list(), None
-        for url, flaw in templates.pages.select("url", "flaw").drop_nulls().iter_rows():
+        flaws = dict(templates.pages.select("url", "flaw").drop_nulls().iter_rows())
+        for url, flaw in flaws.items():
             report(url, flaw)
     made = {choice.asked: choice for choice in choices}
     sampled: dict[str, PageObjects] = {}
@@ -174,7 +179,7 @@ def extract_records(
         for choice in chosen:
             on_choice(choice)
     for url, result in _read_pages(pages, wrapper, urls, options, progress, None, chosen, sampled):
-        if result.flaw and urls is None:  # otherwise the first stage has reported it
+        if result.flaw and url not in flaws:
             report(url, result.flaw)
         if result.loss:
             report(url, result.loss)

@@ -13,6 +13,9 @@ from urllib.parse import urlsplit
 if TYPE_CHECKING:
     from tldextract import TLDExtract
 
+# No public suffix is longer than these, so most sites do without the list, which is slow to load.
+_PLAIN_ENDINGS = frozenset(("com", "net", "org"))
+
 
 def sample(urls: Iterable[str], size: int) -> list[str]:
     """Up to `size` URLs, sorted. Half are spread over the kinds of URL, so that rare kinds show."""
@@ -58,13 +61,20 @@ def _host_of(origin: str) -> str:
 
 def domain_of(url: str) -> str:
     """The host without its subdomains. Pages of different domains are learned apart."""
-    host = host_of(url)
+    return _domain_of_host(host_of(url))
+
+
+@lru_cache(maxsize=1024)
+def _domain_of_host(host: str) -> str:
+    labels = host.split(".")
+    if len(labels) <= 2 or (labels[-1] in _PLAIN_ENDINGS and ":" not in host):
+        return ".".join(labels[-2:])
     parts = _public_suffixes()(host)
     if parts.ipv4 or ":" in host:
         return host
     # An ending that is not listed, such as `example`, counts as a suffix of one label.
     label_count = parts.suffix.count(".") + 2 + host.endswith(".")
-    return ".".join(host.split(".")[-label_count:])
+    return ".".join(labels[-label_count:])
 
 
 @cache

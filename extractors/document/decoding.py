@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -33,6 +34,16 @@ def decode(body: bytes, content_type: str | None = None, *, url: str | None = No
     url = url and url.encode("utf-8", "replace").decode()  # w3lib refuses a lone surrogate
     encoding, text = html_to_unicode(content_type, body, url=url)
     return Decoded(text, encoding, _evidence(body, content_type))
+
+
+def as_utf8(body: bytes, content_type: str | None, url: str) -> tuple[bytes, str]:
+    """The page in valid UTF-8, and its own encoding with the evidence in brackets."""
+    decoded = decode(body, content_type, url=url)
+    if decoded.encoding != "utf-8" or "\ufffd" in decoded.text:
+        body = decoded.text.encode("utf-8", "replace")
+    elif decoded.evidence == "bom":
+        body = body.removeprefix(BOM_UTF8)
+    return body, f"{decoded.encoding} ({decoded.evidence})"
 
 
 def unescape(text: str) -> str:

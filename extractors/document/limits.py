@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from html import escape
 from itertools import islice
@@ -25,6 +26,11 @@ PARSER_DEPTH = 2048
 _LARGE_PAGE_BYTES = 1024 * 1024
 _LONG_TAG_BYTES = 8 * 1024
 
+_CROWDED_TAG = re.compile(
+    rb"<[a-zA-Z][^\s/>]*+((?:"
+    rb"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
+    rb"){%d})?+" % (MAX_ATTRIBUTES_PER_TAG + 1)
+)
 _RAW_TEXT_TAGS = frozenset("iframe noembed noframes plaintext script style xmp".split())
 # The parser accepts these characters, but lxml refuses them when a text is assigned.
 _CONTROLS_TO_SPACES = dict.fromkeys({*range(32), 0xFFFE, 0xFFFF} - {9, 10, 13}, " ")
@@ -95,18 +101,23 @@ def limit_tags(source: bytes) -> tuple[bytes, str | None]:
     return b"<".join(allowed), f"cut at the limit of {MAX_TAGS:,} tags"
 
 
-def may_have_too_many_attributes(source: bytes) -> bool:
-    """A cheap test by size, since counting them takes longer than parsing."""
-    return len(source) > _LARGE_PAGE_BYTES or any(
-        source.find(b">", at, at + _LONG_TAG_BYTES) < 0
-        and source.rfind(b"<", 0, at + 1) > source.rfind(b">", 0, at)
+def _may_have_too_many_attributes(source: bytes) -> bool:
+    """A cheap test, since counting them takes longer than parsing."""
+    if len(source) > _LARGE_PAGE_BYTES:
+        return True
+    long_stretches = {
+        source.rfind(b">", 0, at) + 1
         for at in range(0, len(source) - _LONG_TAG_BYTES, _LONG_TAG_BYTES)
-    )
+        if source.find(b">", at, at + _LONG_TAG_BYTES) < 0
+    }
+    # Most long tags have one long value, such as JSON or a picture.
+    tags = (_CROWDED_TAG.search(source, start) for start in long_stretches)
+    return any(tag and tag[1] for tag in tags)
 
 
 def limit_attributes(source: bytes) -> tuple[bytes, str | None]:
     counter = _AttributeCounter()
-    if may_have_too_many_attributes(source):
+    if _may_have_too_many_attributes(source):
         counter.read(source)
     if counter.flaw is None:
         return source, None

@@ -10,14 +10,12 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from extractors.document.decoding import decode, encode_query
+from extractors.document.decoding import as_utf8, encode_query
 from extractors.document.limits import (
-    PARSER_DEPTH,
     limit_attributes,
     limit_json_ld,
     limit_tags,
     limit_text,
-    may_have_too_many_attributes,
 )
 from extractors.page import Page
 
@@ -87,9 +85,14 @@ class Document:
     @property
     def flaw(self) -> str | None:
         """Says so if a limit kept part of the page out of the tree."""
-        if self._root is None and (self.is_cut or _may_reach_a_limit(self.source)):
+        if self._root is None:
             self._parse()
         return self._flaw
+
+    @property
+    def known_flaw(self) -> str | None:
+        """For a page that may be judged by its source, which only the size limit can cut."""
+        return self.flaw if self.is_cut else self._flaw
 
     def _parse(self) -> Element:
         size_flaw = f"cut at the page size limit of {MAX_PAGE_BYTES >> 20} MB" * self.is_cut
@@ -112,18 +115,8 @@ class Document:
 
 def parse(page: Page) -> Document:
     """Never fails: a page with nothing in it gives an empty `html` element."""
-    source = page.body[:MAX_PAGE_BYTES]
-    decoded = decode(source, page.content_type, url=page.url)
-    if decoded.encoding != "utf-8" or decoded.evidence == "bom" or "\ufffd" in decoded.text:
-        source = decoded.text.encode("utf-8", "replace")
-    encoding = f"{decoded.encoding} ({decoded.evidence})"
+    source, encoding = as_utf8(page.body[:MAX_PAGE_BYTES], page.content_type, page.url)
     return Document(page.url, source.replace(b"\0", b""), encoding, len(page.body) > MAX_PAGE_BYTES)
-
-
-def _may_reach_a_limit(source: bytes) -> bool:
-    start_tags = source.count(b"<") - source.count(b"</")
-    # The parser adds a few tags of its own.
-    return start_tags > PARSER_DEPTH - 8 or may_have_too_many_attributes(source)
 
 
 def _tree(source: bytes) -> Element:

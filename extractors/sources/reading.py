@@ -65,7 +65,7 @@ class Reading:
             raise InputError(f"{self._source.location}: no HTML pages{detail}")
 
     def _fetches(self) -> Generator[Fetch, None, None]:
-        # warcio and aiohttp are slow to load, so only the sources that need them do.
+        # Their libraries are slow to load, so only the sources that need them do.
         kind, location = self._source.kind, self._source.location
         if kind == "warc":
             from extractors.sources.warc import read_warcs

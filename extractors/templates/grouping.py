@@ -148,4 +148,4 @@ def _place(
     if (label := placer.place(document.source)) is None:
         return summary_of(document), clusterer.predict(clusterer.describe(document))
     excerpt = replace(document, source=b"".join(_HEADLINE.findall(document.source)))
-    return PageSummary(*headlines(excerpt), document.encoding, document.flaw), label
+    return PageSummary(*headlines(excerpt), document.encoding, document.known_flaw), label

@@ -123,7 +123,7 @@ class Applier:
         if self.wrapper.domains[domain].lists:
             return self._list_objects(document, must_fit)
         if (read := self._readers[domain].read_quickly(document, must_fit)) is None:
-            return PageObjects(refusal=MISFIT, flaw=document.flaw)
+            return PageObjects(refusal=MISFIT, flaw=document.known_flaw)
         if refusal := self._refusal(read):
             return PageObjects(refusal=refusal, flaw=document.flaw)
         self._complete(read, domain)

@@ -31,9 +31,11 @@ def to_json(value: object) -> str:
         text = _ENCODER.encode(value)
     except (ValueError, TypeError):  # a number that JSON lacks, or a key that is no text
         text = _ENCODER.encode(json_ready(value))
-    if text.isprintable():
+    if (text.isascii() and "\x7f" not in text) or text.isprintable():
         return text
     return _STEERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=json_ready)
+_ENCODER = json.JSONEncoder(
+    ensure_ascii=False, check_circular=False, allow_nan=False, default=json_ready
+)

@@ -98,7 +98,8 @@ def _response(record: Record) -> Response:
     if record.type == "resource":
         status, headers = 200, {"content-type": record.headers.get("content-type", "")}
     elif status_line := _STATUS_LINE.match(record.block):
-        status, headers = int(status_line[1]), parse_headers(stream, stream.readline())
+        stream.readline()
+        status, headers = int(status_line[1]), parse_headers(stream)
     else:
         return Response(url, date, error=None if record.type == "revisit" else "not HTTP")
     if headers is None:

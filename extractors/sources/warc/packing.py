@@ -22,6 +22,7 @@ from extractors.sources.content import (
     ZSTD_DICTIONARY_MARK,
     ZSTD_MARK,
 )
+from extractors.sources.warc.inflating import open_gzip
 
 # The format asks for 8 MB.
 MAX_DICTIONARY_BYTES = 32 * 1024 * 1024
@@ -59,7 +60,7 @@ class Warc:
         with self.open_packed() as file:
             mark = _mark(file)
             if mark.startswith(GZIP_MARK):
-                yield gzip.GzipFile(fileobj=file)
+                yield open_gzip(file)
             elif mark in (ZSTD_MARK, ZSTD_DICTIONARY_MARK):
                 dictionary = _read_dictionary(file) if mark == ZSTD_DICTIONARY_MARK else None
                 yield zstd.ZstdFile(file, zstd_dict=dictionary)

@@ -8,7 +8,6 @@ from io import BytesIO
 
 import brotli  # type: ignore[import-untyped]
 from backports import zstd
-from warcio.bufferedreaders import ChunkedDataReader  # type: ignore[import-untyped]
 
 from extractors.document.parsing import MAX_PAGE_BYTES
 from extractors.sources.content import TOO_LARGE, looks_like_html
@@ -23,6 +22,9 @@ class PayloadError(Exception):
 
 def decode_payload(body: bytes, headers: Mapping[str, str]) -> bytes:
     if "chunked" in headers.get("transfer-encoding", "").lower():
+        # Slow to load, and most archives have no chunks.
+        from warcio.bufferedreaders import ChunkedDataReader  # type: ignore[import-untyped]
+
         body = ChunkedDataReader(BytesIO(body)).read()
     for coding in reversed(headers.get("content-encoding", "").lower().split(",")):
         # Some archivers store the plain body and keep the header.

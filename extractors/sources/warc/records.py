@@ -1,7 +1,7 @@
 """Splits an archive into records, and notices where it is cut off or damaged.
 
-warcio parses the headers. Its own iterator is not used, because that refuses a file gzipped as a
-whole, ends in silence at a cut, and respells URLs.
+warcio is not used, because it refuses a file gzipped as a whole, ends in silence at a cut, and
+respells URLs.
 """
 
 from __future__ import annotations
@@ -11,10 +11,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from io import BufferedIOBase, BytesIO
+from io import BufferedIOBase
 from pathlib import Path
-
-from warcio.statusandheaders import StatusAndHeadersParser  # type: ignore[import-untyped]
 
 from extractors.document.parsing import MAX_PAGE_BYTES
 from extractors.document.text_files import unreadable
@@ -27,7 +25,6 @@ MAX_HEADER_BYTES = 1024 * 1024
 # A page of the largest size, with room for its HTTP headers and chunk lengths.
 MAX_BLOCK_BYTES = MAX_PAGE_BYTES + MAX_HEADER_BYTES
 
-_HEADER_PARSER = StatusAndHeadersParser([], verify=False)
 _RECORD_STARTS = (b"WARC/1.", b"WARC/0.")
 
 
@@ -59,15 +56,24 @@ class Record:
             return None
 
 
-def parse_headers(stream: BufferedIOBase, first_line: bytes) -> dict[str, str] | None:
+def parse_headers(stream: BufferedIOBase) -> dict[str, str] | None:
     """Reads WARC or HTTP headers, up to the blank line. None if they are past the limit."""
-    lines, room = [], MAX_HEADER_BYTES
+    headers: dict[str, str] = {}
+    name, room = None, MAX_HEADER_BYTES
     while (line := stream.readline(room)) and not line.isspace():
         if not (room := room - len(line)):
             return None
-        lines.append(line)
-    parsed = _HEADER_PARSER.parse(BytesIO(b"".join(lines)), first_line)
-    return {name.lower(): value for name, value in parsed.headers}
+        try:
+            text = line.decode().rstrip()
+        except UnicodeDecodeError:
+            text = line.decode("latin-1").rstrip()
+        if name and text.startswith((" ", "\t")):
+            headers[name] += text
+            continue
+        written, colon, value = text.partition(":")
+        if name := colon and written.rstrip().lower():
+            headers[name] = value.lstrip()
+    return headers
 
 
 def read_records(location: Path, paths: Sequence[Path]) -> Iterator[tuple[Warc, Record]]:
@@ -115,7 +121,7 @@ def _split(stream: BufferedIOBase, path: Path) -> Iterator[Record]:
         starts_record = line.startswith(_RECORD_STARTS)
         if not line.endswith(b"\n") and (starts_record or b"WARC/1.".startswith(line)):
             raise EOFError
-        if starts_record and (record := _record(stream, line)):
+        if starts_record and (record := _record(stream)):
             count += 1
             yield record
         elif not count and damaged_after is None and not starts_record:
@@ -129,8 +135,8 @@ def _split(stream: BufferedIOBase, path: Path) -> Iterator[Record]:
         raise InputError(f"{path}: the archive is empty")
 
 
-def _record(stream: BufferedIOBase, first_line: bytes) -> Record | None:
-    headers = parse_headers(stream, first_line) or {}
+def _record(stream: BufferedIOBase) -> Record | None:
+    headers = parse_headers(stream) or {}
     stated = headers.get("content-length", "")
     if not stated.isdecimal() or len(stated) > 18:
         if not stream.read(1):

@@ -42,9 +42,17 @@ class ExtractionWriter:
             self._objects = self._objects.update(late_values, on="url")
         for name, writer in self._details.items():
             writer.add(getattr(batch, name))
-        remarks = [(*failure, True) for failure in batch.failures]
+        remarks = [(*failure, True) for failure in self._failures(batch).items()]
         remarks += [(*refusal, False) for refusal in batch.refusals]
         self._remarks.vstack(pl.DataFrame(remarks, _REMARKS, orient="row"), in_place=True)
+
+    def _failures(self, batch: Extraction) -> dict[str, str]:
+        """With the flaws of pages that got their template unparsed."""
+        failures = dict(batch.flaws)
+        if failures:
+            known = self._store.scan("page_templates").drop_nulls("flaw").collect()
+            failures = {url: failures[url] for url in failures.keys() - set(known["url"])}
+        return failures | dict(batch.failures)
 
     def finish(self) -> dict[str, list[str]]:
         """The files of each output."""

@@ -219,3 +219,10 @@ def test_the_page_limit_cuts_short_only_if_pages_are_left(read_archive):
 def test_an_archive_with_nothing_to_read_names_the_cause(read_archive, content, cause):
     with pytest.raises(InputError, match=cause):
         read_archive(content)
+
+
+def test_a_cut_far_into_a_gzipped_archive_keeps_every_record_before_it(read_archive):
+    padding = gzip.compress(b"\r\n" * 400_000)
+    first, second, third = map(gzip.compress, RECORDS)
+    fetches, cut_short = read_archive(first, padding, second, third[:40])
+    assert (list(fetches), cut_short) == (["/0", "/1"], "the archive is cut off in record 3")
