@@ -26,7 +26,7 @@ def page_ages(store: SiteStore) -> dict[str, int]:
 def unseen_records(store: SiteStore, objects: pl.DataFrame, remarks: pl.DataFrame) -> pl.DataFrame:
     """The current records that `objects` lacks, if they may be on a page that was not read."""
     latest, current = store.pointer.latest, store.pointer.current
-    if not (latest.has_unread_lists or remarks["is_failure"].any()):
+    if not (current.files and (latest.has_unread_lists or remarks["is_failure"].any())):
         return objects.clear()
     earlier = current_objects(store)
     if any(latest.files[name] != current.files.get(name) for name in ("wrapper", "corrections")):

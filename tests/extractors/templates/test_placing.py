@@ -9,6 +9,7 @@ from extractors.sampling import sample
 from extractors.templates import grouping
 from tests.extractors.sites import each, facts, html, pages_of, table, url
 from tests.orchestration.stage_runs import run_stages, save_shop
+from warehouse.home import Home
 
 PAGES, SAMPLED = 20, 12
 MENU = each('<i class="m{}">{}</i>', [(letter, "") for letter in "abcdefghijklmnop"])
@@ -35,7 +36,7 @@ def test_a_limit_that_cuts_an_unparsed_page_is_told_when_it_is_extracted():
     assert told == [(DEEP, "tags nested deeper than 1000 were flattened")]
 
 
-def test_a_harvest_tells_of_it_too(tmp_path, home):
+def test_a_harvest_tells_of_it_too(tmp_path):
     folder = save_shop(tmp_path / "shop", {str(n): product(n) for n in range(PAGES)})
-    harvest = run_stages(home, folder)
+    harvest = run_stages(Home.at(tmp_path / "home").create(), folder)
     assert harvest.message == "1 of the object pages could not be extracted whole"
