@@ -16,6 +16,8 @@ from extractors.learning.fields import core_fields, learn_fields
 from extractors.learning.lists import learn_list_rules
 from extractors.learning.published import learn_method, training_documents
 from extractors.learning.rules import learn_rules
+from extractors.learning.samples.settling import observe_until_settled
+from extractors.learning.samples.sizes import growing_samples
 from extractors.learning.shortcuts import Nesting, Sampled, learn_shortcut, nesting_of
 from extractors.learning.tidying.clues import note_clues
 from extractors.methods.base import Extractor
@@ -29,9 +31,6 @@ from extractors.wrappers.object_values import ObjectValues, object_parts, read_o
 from extractors.wrappers.published import load_method, replace_printed_pairs
 from extractors.wrappers.wrapper import Conventions, ExampleRule, Rules, Wrapper
 
-OBJECT_PAGES = 200
-# However small a template's share, it is learned from this many pages if it has them.
-PAGES_PER_TEMPLATE = 12
 OTHER_PAGES = 30
 
 
@@ -58,8 +57,7 @@ def learn(
     sampled_objects: list[tuple[ObjectValues, Conventions]] = []
     for domain, templates in sorted(objects.items()):
         object_urls = [url for urls in templates.values() for url in urls]
-        total = len(object_urls)
-        wrapper.object_pages += total
+        wrapper.object_pages += len(object_urls)
         was = earlier and earlier.rules_for(object_urls[0])
         known = was.examples if was else {}
         if shapes := (lists or {}).get(domain):
@@ -69,19 +67,13 @@ def learn(
             wrapper.domains[domain] = rules
             sampled_objects += [(values, rules.conventions) for values in records]
             continue
-        samples = [
-            sample(urls, max(PAGES_PER_TEMPLATE, OBJECT_PAGES * len(urls) // total))
-            for urls in templates.values()
-        ]
+        samples = growing_samples(templates.values(), len(others[domain]))
         other_urls = sample(others[domain], OTHER_PAGES)
-        stable_names = names[find_domain(samples[0][0], names) or domain]
+        stable_names = names[find_domain(object_urls[0], names) or domain]
         documents = partial(read_documents, runner.pages)
         examples = learn_examples(documents, object_urls, corrections.add, known)
         work = partial(_observe, frozenset(stable_names), corrections.add, examples)
-        outcomes = runner.map(work, [*other_urls, *(url for urls in samples for url in urls)])
-        seen = {outcome.url: outcome.result for outcome in outcomes if outcome.result}
-        observed = [[seen[url][0] for url in urls if url in seen] for urls in samples]
-        other_pages = [seen[url][0] for url in other_urls if url in seen]
+        seen, observed, other_pages = observe_until_settled(runner, work, samples, other_urls)
         rules = wrapper.domains[domain] = learn_rules(domain, observed, other_pages, stable_names)
         rules.examples = examples
         for urls, pages in zip(templates.values(), observed, strict=True):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from itertools import islice
 from typing import Any
 
-from extractors.learning.wrapper import OBJECT_PAGES
+from extractors.learning.samples.sizes import OBJECT_PAGES
 from extractors.options import Options
 from extractors.page import PageSet
 from extractors.sampling import sample

@@ -11,7 +11,7 @@ import polars as pl
 from extractors import frames
 from extractors.corrections import Corrections
 from extractors.document.text import squash
-from extractors.learning.wrapper import OBJECT_PAGES
+from extractors.learning.samples.sizes import OBJECT_PAGES
 from extractors.options import Options
 from extractors.page import PageSet
 from extractors.pipeline import Templates

@@ -1,0 +1,1 @@
+"""Which object pages are learned from."""
