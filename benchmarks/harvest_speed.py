@@ -9,13 +9,16 @@ from __future__ import annotations
 import argparse
 import os
 import resource
+import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import psutil
@@ -32,6 +35,7 @@ from warehouse.home import Home
 from warehouse.publish.parse_cache import CACHE_VARIABLE
 from warehouse.store.sites import SiteStore
 
+FLOOR = "import dagster, dagster_dbt, dbt.cli.main, polars, duckdb"
 SMALL_SITE_PAGES = 200
 SAMPLE_SECONDS = 0.1
 COST_HEADS = ("wall (s)", "CPU (s)", "peak (MB)")
@@ -42,6 +46,11 @@ class Cost(NamedTuple):
     cpu: float
     peak_bytes: int
 
+    @classmethod
+    def median(cls, costs: list[Cost]) -> Cost:
+        wall, cpu, peak_bytes = map(median, zip(*costs, strict=True))
+        return cls(wall, cpu, int(peak_bytes))
+
     def cells(self) -> list[object]:
         return [f"{self.wall:.1f}", f"{self.cpu:.1f}", self.peak_bytes // 10**6]
 
@@ -51,7 +60,12 @@ class Cost(NamedTuple):
 
 def harvest(source: Path, home: Path, **environment: str) -> Cost:
     program = Path(sys.executable).with_name("winnow")
-    command = [str(part) for part in (program, "harvest", source, "--home", home)]
+    return _cost_of(
+        [str(part) for part in (program, "harvest", source, "--home", home)], environment
+    )
+
+
+def _cost_of(command: list[str], environment: dict[str, str]) -> Cost:
     start, cpu_before, peak = time.perf_counter(), _children_cpu(), 0
     with (
         tempfile.TemporaryFile("w+") as log,
@@ -64,7 +78,7 @@ def harvest(source: Path, home: Path, **environment: str) -> Cost:
                 run.wait(SAMPLE_SECONDS)
         if run.returncode:
             log.seek(0)
-            raise SystemExit(f"The harvest of {source} failed:\n{log.read()}")
+            raise SystemExit(f"{shlex.join(command)} failed:\n{log.read()}")
     return Cost(time.perf_counter() - start, _children_cpu() - cpu_before, peak)
 
 
@@ -83,18 +97,24 @@ def _tree_memory(root: psutil.Process) -> int:
 
 
 def small(given: argparse.Namespace, work: Path) -> None:
-    """A small archive in a new home, and what harvesting it again adds to the disk."""
+    """A small archive in a new home and again, beside the floor of importing the libraries."""
     archive = given.archive or write_shop(work / "shop.warc", SMALL_SITE_PAGES)
-    home, cache = work / "home", {CACHE_VARIABLE: str(work / "cache")}
+    cache = {CACHE_VARIABLE: str(work / "cache")}
+    costs = defaultdict(list, {"the first ever": [harvest(archive, work / "first", **cache)]})
+    added: dict[str, int] = {}
+    for number in range(given.repeats):
+        home = work / f"home-{number}"
+        costs["the floor"].append(_cost_of([sys.executable, "-c", FLOOR], {}))
+        for name in ("in a new home", "unchanged"):
+            before = total_size(home)
+            costs[name].append(harvest(archive, home, **cache))
+            added[name] = (total_size(home) - before) // 1000
+    typical = {name: Cost.median(its) for name, its in costs.items()}
     rows = [
-        ["the first ever", *harvest(archive, work / "first", **cache).cells(), None],
-        ["in a new home", *harvest(archive, home, **cache).cells(), total_size(home) // 1000],
+        [name, *cost.cells(), *cost.against(typical["the floor"])[:2], added.get(name)]
+        for name, cost in typical.items()
     ]
-    for _ in range(given.repeats):
-        before = total_size(home)
-        cost = harvest(archive, home, **cache)
-        rows.append(["unchanged", *cost.cells(), (total_size(home) - before) // 1000])
-    print_table(["harvest", *COST_HEADS, "disk added (kB)"], rows)
+    print_table(["median", *COST_HEADS, "wall / floor", "CPU / floor", "disk added (kB)"], rows)
 
 
 def large(given: argparse.Namespace, work: Path) -> None:
@@ -183,7 +203,7 @@ def main() -> None:
         parsers[measure] = commands.add_parser(measure.__name__, help=measure.__doc__)
         parsers[measure].set_defaults(measure=measure)
     parsers[small].add_argument("archive", type=Path, nargs="?", help="default: a generated one")
-    parsers[small].add_argument("--repeats", type=int, default=2, help="unchanged harvests")
+    parsers[small].add_argument("--repeats", type=int, default=3, help="at least 1")
     parsers[large].add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000])
     parsers[crowded].add_argument("--sites", type=int, default=100)
     parsers[crowded].add_argument("--keep", type=Path, help="a home to fill once and use again")

@@ -134,6 +134,7 @@ def store_site():
 @pytest.fixture(scope="session")
 def winnow():
     """Runs a command in this process, which saves importing Dagster and dbt each time."""
+    import dbt.cli.main  # noqa: F401  # or a small harvest would leave dbt to a second process
 
     def run(*arguments, home=None, exit_code=0):
         words = [*map(str, arguments), *(["--home", str(home.root)] if home else [])]

@@ -13,7 +13,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from extractors.document import Document, parse
 from extractors.errors import InputError
 from extractors.page import Fetch, PageSet
-from extractors.workers.processes import prepare_worker
+from extractors.workers.processes import core_count, prepare_worker
 
 T = TypeVar("T")
 Progress = Callable[[int], None]
@@ -49,7 +49,7 @@ class PageRunner:
     def map(self, work: Callable[[Document], T], urls: Sequence[str]) -> Iterator[Outcome[T]]:
         """In the order of the sorted URLs, whatever the number of workers."""
         ordered = sorted(urls)
-        workers = self.workers or _core_count()
+        workers = self.workers or core_count()
         is_parallel = workers > 1 and len(self.pages.urls) >= MIN_PARALLEL_PAGES
         size = min(BATCH_PAGES, len(ordered) // (6 * workers) + 1) if is_parallel else BATCH_PAGES
         batches = (ordered[at : at + size] for at in range(0, len(ordered), size))
@@ -79,7 +79,7 @@ class PageRunner:
 
 def starting_workers(fetches: Iterable[Fetch], workers: int | None) -> Iterator[Fetch]:
     """Passes the fetches on. Once they are many, the workers load their code meanwhile."""
-    workers = workers or _core_count()
+    workers = workers or core_count()
     for count, fetch in enumerate(fetches, 1):
         if count == MIN_PARALLEL_PAGES and workers > 1:
             for _ in range(workers):
@@ -99,10 +99,6 @@ def _local_workers(workers: int) -> Callable[..., Pending]:
         workers, timeout=20, initializer=prepare_worker, initargs=(os.getpid(),)
     ).submit
     return submit
-
-
-def _core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _run_batch(pages: PageSet, work: Callable[[Document], T], urls: list[str]) -> list[Outcome[T]]:

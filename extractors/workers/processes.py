@@ -8,6 +8,10 @@ import time
 PARENT_CHECK_SECONDS = 0.5
 
 
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def tune_process() -> None:
     """For commands and workers, not for a program that imports Winnow."""
     # Samples, Dagster and dbt make millions of lasting objects, which would be revisited often.

@@ -4,6 +4,7 @@ import dagster as dg
 
 from orchestration.defs.assets.alerts import ALERT_ASSETS
 from orchestration.defs.assets.comparison import trials
+from orchestration.defs.assets.dbt import build_dbt_assets
 from orchestration.defs.assets.health_checks import HEALTH_CHECKS
 from orchestration.defs.assets.site import SITE_ASSETS
 from orchestration.defs.jobs import compare_job, harvest_job, publish_job, store_site_job
@@ -16,12 +17,11 @@ from warehouse.home import Home
 
 
 def build_definitions(
-    home: Home, progress: Progress | None = None, turns: Turns | None = None
+    home: Home, progress: Progress | None = None, turns: Turns | None = None, is_bare: bool = False
 ) -> dg.Definitions:
-    from orchestration.defs.assets.dbt import build_dbt_assets  # takes seconds to import
-
+    """Bare dbt assets are for a run from the command line. The UI needs them described."""
     rest = dg.Definitions(
-        assets=[trials, *ALERT_ASSETS, build_dbt_assets(home)],
+        assets=[trials, *ALERT_ASSETS, build_dbt_assets(home, is_bare=is_bare)],
         jobs=[harvest_job, publish_job, compare_job, probe_job],
         sensors=SENSORS,
     )

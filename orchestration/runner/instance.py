@@ -2,7 +2,9 @@
 
 import re
 import shutil
-from collections.abc import Iterable
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -35,6 +37,21 @@ _MISREAD_IN_PATH = re.compile(r"[*?\[%]")
 
 def instance_folder(home: Home) -> Path:
     return home.root / "dagster"
+
+
+def event_index(home: Home) -> Path:
+    """The database of all runs' asset events. Each run's own log lies beside it."""
+    return instance_folder(home) / "history" / "runs" / "index.db"
+
+
+@contextmanager
+def keeping_index_open(home: Home) -> Iterator[None]:
+    """Dagster connects anew for each event, and SQLite tidies up whenever its last user leaves."""
+    with ExitStack() as held:
+        with suppress(sqlite3.Error):
+            db = sqlite3.connect(f"{event_index(home).as_uri()}?mode=rw", uri=True)
+            held.enter_context(closing(db)).execute("pragma schema_version").fetchall()
+        yield
 
 
 def path_for_dagster(folder: Path) -> Path:

@@ -9,7 +9,7 @@ from pathlib import Path
 import dagster as dg
 
 from orchestration.defs.partitions import PARTITION_TAG, PARTITIONS_NAME
-from orchestration.runner.instance import instance_folder, open_instance
+from orchestration.runner.instance import event_index, instance_folder, open_instance
 from warehouse.cleanup.disk_use import total_size
 from warehouse.home import Home
 
@@ -19,8 +19,8 @@ def prune_runs(home: Home, before: datetime, dry_run: bool) -> tuple[int, int]:
     folder = instance_folder(home)
     if not folder.exists():
         return 0, 0
-    logs = folder / "history" / "runs"
-    indexes = [logs / "index.db", logs.with_name("runs.db")]
+    logs = event_index(home).parent
+    indexes = [event_index(home), logs.with_name("runs.db")]
     with open_instance(home, []) as instance:
         # Listed first, since a run is recorded before it has a log.
         logged = {path.stem for path in logs.glob("*-*.db")}

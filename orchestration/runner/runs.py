@@ -18,6 +18,7 @@ from orchestration.harvest.stages import HarvestFailed
 from orchestration.harvest.turns import Turns
 from orchestration.messages.failures import INTERRUPTIONS, DaskError, SettingsError
 from orchestration.messages.progress import Progress
+from orchestration.runner.instance import keeping_index_open
 from orchestration.runner.threads import run_in_threads
 from orchestration.settings import load_settings
 from warehouse.full_disk import lack_of_room
@@ -115,13 +116,14 @@ class Runner:
         loggers = {"console": {"config": {"log_level": self._log_level}}}
         definitions = self._site_definitions
         if job != store_site_job.name:
-            definitions = build_definitions(self._home, self._progress, self._turns)
-        return definitions.resolve_job_def(job).execute_in_process(
-            run_config={"resources": resources, "loggers": loggers, "ops": ops or {}},
-            instance=self._instance,
-            partition_key=site,
-            raise_on_error=False,
-        )
+            definitions = build_definitions(self._home, self._progress, self._turns, is_bare=True)
+        with keeping_index_open(self._home):
+            return definitions.resolve_job_def(job).execute_in_process(
+                run_config={"resources": resources, "loggers": loggers, "ops": ops or {}},
+                instance=self._instance,
+                partition_key=site,
+                raise_on_error=False,
+            )
 
 
 def _failure(result: dg.ExecuteInProcessResult) -> RunOutcome:

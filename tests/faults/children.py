@@ -12,6 +12,7 @@ import resource
 import socket
 import sys
 import threading
+import time
 from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
@@ -147,6 +148,21 @@ def run_whole(home, job):
     with Child(home, job) as child:
         assert child.finish() == 0, child.said
     return child
+
+
+def survivors(processes):
+    """Those that do not end within 30 s. They are then killed."""
+    deadline = time.monotonic() + 30
+    while (orphans := list(filter(_is_running, processes))) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    for process in orphans:
+        process.kill()
+    return orphans
+
+
+def _is_running(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
 
 
 def _run(home, job, moment, parent):

@@ -5,12 +5,10 @@ import random
 import shutil
 import signal
 import sqlite3
-import time
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import closing
 
 import dagster as dg
-import psutil
 import pytest
 
 from extractors.workers.parallel import MIN_PARALLEL_PAGES
@@ -18,7 +16,7 @@ from orchestration.demo_site import demo_pages
 from orchestration.runner.instance import instance_folder, open_instance
 from orchestration.settings import load_settings
 from orchestration.settings.file import settings_file
-from tests.faults.children import STAGES, Child, Command, Moment, run_whole
+from tests.faults.children import STAGES, Child, Command, Moment, run_whole, survivors
 from tests.faults.shop import (
     CATALOGUE,
     HARVEST,
@@ -204,14 +202,4 @@ def test_workers_end_with_the_harvest_that_started_them(home, tmp_path):
     started = kill(home, Command("harvest", folder, "--workers", 2), Moment("templates"))
     assert len(started) >= 2
     # Idle workers also give up by themselves, but only after 50 s.
-    deadline = time.monotonic() + 30
-    while (orphans := list(filter(is_running, started))) and time.monotonic() < deadline:
-        time.sleep(0.1)
-    for process in orphans:
-        process.kill()
-    assert orphans == []
-
-
-def is_running(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    assert survivors(started) == []

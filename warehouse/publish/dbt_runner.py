@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ _PARSE = "import sys, warehouse.publish.dbt_runner as d; d.manifest_file(d.Home.
 # dbt and DuckDB read a database's path as a URL, and resolve any link to it.
 _ENDS_URL_PATH = re.compile(r"[?#]")
 _DBT_PACKAGES = ("dbt-core", "dbt-adapters", "dbt-duckdb")
+# By project. A manifest serves one run, which changes it.
+_preloaded: dict[Path | None, Any] = {}
 
 
 class DbtError(WarehouseError):
@@ -117,9 +120,16 @@ def load_manifest(home: Home, project: Path | None = None) -> Any:
     return parse_project(project or PROJECT_FOLDER, target, "--no-write-json")
 
 
+def preload_manifest(home: Home) -> None:
+    """Does the loading for this process's next run of Winnow's project. It needs no lock."""
+    with tempfile.TemporaryDirectory(prefix="winnow-") as target:
+        shutil.copy(manifest_file(home).with_name(PARTIAL_PARSE_FILE), target)
+        _preloaded[None] = parse_project(PROJECT_FOLDER, Path(target), "--no-write-json")
+
+
 def run_dbt(home: Home, *command: str, project: Path | None = None) -> list[NodeResult]:
     """Runs a command such as `build` on the database in `build_folder`."""
-    manifest = load_manifest(home, project)
+    manifest = _preloaded.pop(project, None) or load_manifest(home, project)
     target, database = build_folder(home) / "target", build_folder(home) / DATABASE_NAME
     arguments = [*command, "--no-write-json"]
     results = [

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import gc
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 import click
 
 from extractors.errors import InputError
+from extractors.workers.processes import core_count
 from orchestration.cli import options
 from orchestration.cli.own_models import warn_of_own_models
 from orchestration.cli.terminal import warn
@@ -115,9 +117,19 @@ def harvest(
 
 def harvest_sites(home: Home, sites: list[str], verbose: bool, **choices: Any) -> bool:
     """Harvests each site, publishes once and prints a summary. Tells whether all succeeded."""
+    from orchestration.dbt_process import starting_dbt_process
+    from orchestration.runner.small_jobs import is_small
+    from orchestration.settings import load_settings
     from warehouse.publish.dbt_runner import parsing_in_background
 
-    with parsing_in_background(home.create()):
+    settings, spare_cores = load_settings(home.create()), core_count() - 1
+    sources = (settings.of_site(site).source for site in sites)
+    beside = parsing_in_background
+    if spare_cores and "dbt.cli.main" not in sys.modules and is_small(sources):
+        # Loading dbt takes longer than these pages do, so it is the better use of a core.
+        beside = starting_dbt_process
+        choices["workers"] = choices.get("workers") or settings.workers or spare_cores
+    with beside(home):
         return _store_and_publish(home, sites, verbose, choices)
 
 

@@ -6,6 +6,7 @@ import dagster as dg
 
 from orchestration.alerts.delivery import Delivery, deliver_alerts
 from orchestration.alerts.raising import Raised, raise_alerts
+from orchestration.dbt_process import with_dbt
 from orchestration.defs.assets.site import SNAPSHOTS
 from orchestration.messages.failures import SettingsError, describe_failure
 from orchestration.messages.progress import Progress
@@ -62,7 +63,7 @@ def delivered(
             progress.note(f"Alerts delivered: {delivery.delivered:,}")
             # To show `delivered_at`. A run of chosen assets must not build all the others.
             only_alerts = Selection(frozenset({"alerts"}))
-            publish_or_raise(home, only_alerts if context.run.asset_selection else None)
+            with_dbt(publish_or_raise, home, only_alerts if context.run.asset_selection else None)
     except (SettingsError, WarehouseError, OSError) as error:
         delivery.problems.append(f"While delivering alerts: {describe_failure(error)}")
     yield dg.MaterializeResult(metadata={"delivered": delivery.delivered})

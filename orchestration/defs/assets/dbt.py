@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import dagster as dg
-from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings, dbt_assets
 from duckdb import DuckDBPyConnection
 
+from orchestration.dbt_process import with_dbt
+from orchestration.defs.assets.dbt_specs import UNIQUE_ID, bare_assets, described_assets
 from orchestration.defs.assets.metadata import ROW_COUNT, SAMPLE_ROWS, sample
 from orchestration.defs.assets.own import own_results, own_specs, selected_files
 from orchestration.messages.failures import SettingsError
@@ -20,19 +21,16 @@ from warehouse.publish.publishing import Selection, last_datasets, publish
 from warehouse.quoting import identifier
 from warehouse.releases import Datasets
 
-UNIQUE_ID = "dagster_dbt/unique_id"
 
-
-def build_dbt_assets(home: Home, step: str = "warehouse") -> dg.AssetsDefinition:
-    # Every source is a part of the one asset `site/snapshots`.
-    settings = DagsterDbtTranslatorSettings(enable_duplicate_source_asset_keys=True)
-
+def build_dbt_assets(
+    home: Home, step: str = "warehouse", is_bare: bool = False
+) -> dg.AssetsDefinition:
     plan = plan_own_models(home, _datasets(home))
 
     def published_models(context: dg.AssetExecutionContext) -> Iterator[Any]:
         is_whole = len(context.selected_asset_keys) == len(ours.keys) + len(plan.files)
         selection = None if is_whole else _selection(context, plan)
-        publication = publish(home, selection, _datasets(home))
+        publication = with_dbt(publish, home, selection, _datasets(home))
         results = {result.unique_id: result for result in publication.results}
         context.log.info("\n".join(f"{name}: {result.status}" for name, result in results.items()))
         if not publication.failures:
@@ -45,11 +43,9 @@ def build_dbt_assets(home: Home, step: str = "warehouse") -> dg.AssetsDefinition
                 cause += ". If it compares tables, select them together."
             raise dg.Failure(f"{failure.unique_id}: {cause}")
 
-    ours = dbt_assets(
-        manifest=manifest_file(home),
-        name=step,
-        dagster_dbt_translator=DagsterDbtTranslator(settings),
-    )(published_models)
+    ours = (bare_assets if is_bare else described_assets)(manifest_file(home), step)(
+        published_models
+    )
     if not plan.files:
         return ours
     # In the same step, since they are published together.

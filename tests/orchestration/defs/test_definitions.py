@@ -2,6 +2,8 @@ import dagster as dg
 import pytest
 
 from orchestration.defs import build_definitions
+from orchestration.defs.assets.dbt import build_dbt_assets
+from orchestration.defs.assets.dbt_specs import UNIQUE_ID
 from orchestration.defs.sensors import sites_from_settings
 from orchestration.settings import remember_source
 
@@ -50,6 +52,25 @@ def test_one_lineage_runs_from_the_pages_to_every_model(definitions):
     below_pages = dg.AssetSelection.assets(["site", "pages"]).downstream().resolve(graph)
     assert below_pages == graph.get_all_asset_keys()
     assert dg.AssetCheckKey(dg.AssetKey("objects"), "objects_key") in graph.asset_check_keys
+
+
+def test_the_command_line_runs_the_same_assets_and_checks_as_the_ui(home):
+    def outline(assets):
+        def inputs(deps):
+            return {dep.asset_key for dep in deps}
+
+        return {
+            s.key: (
+                inputs(s.deps),
+                s.code_version,
+                s.group_name,
+                s.skippable,
+                s.metadata[UNIQUE_ID],
+            )
+            for s in assets.specs
+        } | {c.key: (inputs(c.additional_deps), c.blocking, c.metadata) for c in assets.check_specs}
+
+    assert outline(build_dbt_assets(home, is_bare=True)) == outline(build_dbt_assets(home))
 
 
 def test_only_the_job_compare_runs_the_experiment(definitions):
