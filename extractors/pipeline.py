@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from heapq import merge
 from itertools import chain
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from extractors.learning.wrapper import learn
 from extractors.options import Options
 from extractors.page import PageSet
-from extractors.templates.finding import Templates, find_templates
+from extractors.templates.finding import Templates, find_template_rows, find_templates
 from extractors.workers.parallel import Outcome, PageRunner, Progress
 from extractors.wrappers import Wrapper
 from extractors.wrappers.applying import Applier, ObjectRow, PageObjects, typed_value
@@ -77,7 +77,17 @@ def learn_wrapper(
 ) -> Wrapper:
     """The rules that an `earlier` wrapper learned from examples are kept while they work."""
     verdicts = templates.pages.select("url", "template_id", "is_object_page").iter_rows()
-    model = json.loads(templates.model)
+    return _learn(pages, verdicts, templates.model, options, earlier)
+
+
+def _learn(
+    pages: PageSet,
+    verdicts: Iterable[tuple[str, str, bool]],
+    model_json: str,
+    options: Options,
+    earlier: Wrapper | None = None,
+) -> Wrapper:
+    model = json.loads(model_json)
     lists = {d: [ListShape(**shape) for shape in its] for d, its in model.get("lists", {}).items()}
     runner = PageRunner(pages, options.workers)
     return learn(runner, verdicts, model["names"], options, lists, earlier)
@@ -161,10 +171,11 @@ def extract_records(
     urls, report = None, on_failure or (lambda _url, _failure: None)
     flaws: dict[str, str] = {}
     if wrapper is None:
-        templates = find_templates(pages, options, progress)
-        wrapper = learn_wrapper(pages, templates, options)
-        urls, progress = templates.pages.filter("is_object_page")["url"].to_list(), None
-        flaws = dict(templates.pages.select("url", "flaw").drop_nulls().iter_rows())
+        templates = find_template_rows(pages, options, progress)
+        verdicts = [(p["url"], p["template_id"], p["is_object_page"]) for p in templates.pages]
+        wrapper = _learn(pages, verdicts, templates.model, options)
+        urls, progress = [url for url, _, is_object in verdicts if is_object], None
+        flaws = {p["url"]: p["flaw"] for p in templates.pages if p["flaw"]}
         for url, flaw in flaws.items():
             report(url, flaw)
     made = {choice.asked: choice for choice in choices}

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from extractors.candidates.page_candidates import PageCandidates, find_candidates
 from extractors.clustering import CLUSTERERS
@@ -55,6 +55,14 @@ class Templates:
     model: str
 
 
+class TemplateRows(NamedTuple):
+    """The same as `Templates`, for those who need no frames: polars is slow to load."""
+
+    templates: list[dict[str, Any]]
+    pages: list[dict[str, Any]]
+    model: str
+
+
 @dataclass
 class Domain:
     """One domain's clusters, largest first, with the evidence on each."""
@@ -75,6 +83,17 @@ def find_templates(
     """
     from extractors import frames  # polars is slow to load, and workers do without it
 
+    rows = find_template_rows(pages, options, progress, keeps_pages)
+    return Templates(
+        frames.of(frames.TEMPLATES, rows.templates),
+        frames.of(frames.PAGE_TEMPLATES, rows.pages),
+        rows.model,
+    )
+
+
+def find_template_rows(
+    pages: PageSet, options: Options, progress: Progress | None = None, keeps_pages: bool = False
+) -> TemplateRows:
     found: list[tuple[list[str], Choice]] = []
     summaries: dict[str, PageSummary] = {}
     names, lists = {}, {}
@@ -113,9 +132,9 @@ def find_templates(
         for t in templates
         for url in t.urls
     ]
-    return Templates(
-        frames.of(frames.TEMPLATES, template_rows),
-        frames.of(frames.PAGE_TEMPLATES, page_rows).sort("url"),
+    return TemplateRows(
+        template_rows,
+        sorted(page_rows, key=lambda row: row["url"]),
         json.dumps({"names": names} | ({"lists": lists} if lists else {})),
     )
 

@@ -58,7 +58,6 @@ def extract(
 
     A SOURCE is a start URL, a WARC file, a folder of saved pages, a file of URLs or an HTML file.
     """
-    from extractors.asking import parse_fields
     from extractors.corrections import Corrections
     from extractors.options import Options
     from extractors.pipeline import extract_records
@@ -79,7 +78,10 @@ def extract(
         corrections = _corrections(settings, site, wrapper)
         made = _stored_choices(Home.at(home_path), site, corrections) if fields else []
     extraction = Options.of(workers, corrections, **methods, objects=choices["objects"] or "auto")
-    extraction = replace(extraction, fields=parse_fields(fields))
+    if fields:
+        from extractors.asking import parse_fields
+
+        extraction = replace(extraction, fields=parse_fields(fields))
     progress = _progress()
     failures: list[str] = []
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from extractors.learning import settling
+from extractors.learning.samples.sizes import growing_samples
 from extractors.learning.wrapper import learn
 from extractors.options import Options
 from extractors.page import PageList
@@ -51,5 +51,5 @@ def test_sampling_goes_on_while_new_labels_turn_up():
     [(100, 900, [100]), (200, 900, [64, 200]), (5000, 0, [128, 200]), (10_000, 0, [200])],
 )
 def test_no_smaller_sample_is_tried_where_it_would_save_little(objects, others, sizes):
-    samples = settling.growing_samples([[url(n) for n in range(objects)]], others)
+    samples = growing_samples([[url(n) for n in range(objects)]], others)
     assert [len(urls) for (urls,) in samples] == sizes
