@@ -70,7 +70,7 @@ def _serve(home: Home) -> None:
     os.dup2(2, 1)  # a model may print
     signal.signal(signal.SIGINT, signal.default_int_handler)
     atexit.register(gc.freeze)  # or the exit would spend a second on dbt's objects
-    threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    threading.Thread(target=_listen, args=[requests, threading.get_ident()], daemon=True).start()
 
     from warehouse.publish.dbt_runner import preload_manifest
 
@@ -81,11 +81,12 @@ def _serve(home: Home) -> None:
         answers.flush()
 
 
-def _listen(requests: SimpleQueue[bytes]) -> None:
+def _listen(requests: SimpleQueue[bytes], main_thread: int) -> None:
     with suppress(EOFError, pickle.UnpicklingError), os.fdopen(os.dup(0), "rb") as stream:
         while True:
             requests.put(pickle.load(stream))
-    os.kill(os.getpid(), signal.SIGINT)  # so that a build under way is cleared up
+    # The main thread wakes only if the signal goes to it. It then clears up any build under way.
+    signal.pthread_kill(main_thread, signal.SIGINT)
     time.sleep(STOPPING_SECONDS)
     os._exit(1)
 

@@ -14,6 +14,7 @@ from orchestration.dbt_process import starting_dbt_process, with_dbt
 from tests.extractors.upkeep.shops import COUNT, product
 from tests.faults.children import survivors
 from tests.orchestration.stage_runs import save_shop
+from warehouse.home import stand_in
 
 HARVEST = """
 import sys
@@ -55,3 +56,10 @@ def test_work_that_fails_there_fails_here_and_later_work_is_done_here(home):
         with pytest.raises(ValueError, match="many"):
             with_dbt(int, "many")
         assert with_dbt(os.getpid) == os.getpid()
+
+
+def test_it_removes_its_temporary_files_as_it_ends(home):
+    with starting_dbt_process(home):
+        temporary = with_dbt(stand_in, home.cache).parent
+        assert temporary.exists()
+    assert not temporary.exists()
