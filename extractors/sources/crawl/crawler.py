@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +16,7 @@ from extractors.page import Fetch
 from extractors.sources import options as limits
 from extractors.sources.addresses import site_of
 from extractors.sources.crawl.explorer import Explorer, ListExplorer
-from extractors.sources.crawl.frontier import Request, UnderWay
+from extractors.sources.crawl.frontier import Asked, Request, UnderWay
 from extractors.sources.crawl.network.client import Client
 from extractors.sources.crawl.patterns import pattern_of
 from extractors.sources.crawl.rendering import Rendering
@@ -146,7 +146,7 @@ class Crawl:
                     yield Fetch(request.url, datetime.now(UTC), error=refusal)
                     continue
                 delay = robots.rules_for(request.url).crawl_delay
-                running.append((request, self._ask(client, request.url, delay)))
+                running.append(Asked(request, self._ask(client, request.url, delay)))
             if not running:
                 self._explorer.add_last_trials()
                 if self._frontier and room:
@@ -156,12 +156,16 @@ class Crawl:
                 wants_known = False
                 self._explorer.add_known(self._memory.known())
                 continue
-            request, answer = running.popleft()
+            for asked in running:
+                if asked.rendered is None:
+                    pattern = pattern_of(asked.request.url)
+                    asked.rendered = rendering.ahead(asked.answer, pattern, robots.allows)
+            asked = running.popleft()
             try:
-                response = answer.result(min(self._seconds_left(), 1e6))
+                response = asked.answer.result(min(self._seconds_left(), 1e6))
             except TimeoutError:
                 break
-            yield self._handle_response(request, response, robots, rendering)
+            yield self._handle_response(asked, response, robots, rendering)
         raise CutShort(f"stopped at the time limit of {self._options.max_seconds:g} s")
 
     def _would_miss_cookies(self, entry: str) -> bool:
@@ -202,10 +206,10 @@ class Crawl:
         return f"stopped, because the site keeps refusing ({refusals[-1]})"
 
     def _handle_response(
-        self, request: Request, response: Response, robots: Robots, rendering: Rendering
+        self, asked: Asked, response: Response, robots: Robots, rendering: Rendering
     ) -> Fetch:
         """Turns the response into a fetch, and queues its links or its redirect."""
-        fetch = response.as_fetch()
+        request, fetch = asked.request, response.as_fetch()
         if response.status == 304:
             fetch = self._unchanged(fetch)
         elif wall := wall_in_response(response):
@@ -217,9 +221,12 @@ class Crawl:
             if fetch.page and response.status != 304:
                 waiting = self._frontier.waiting_like(fetch.url)
                 fetch = rendering.render_if_needed(
-                    fetch, pattern_of(fetch.url), waiting, robots.allows
+                    fetch, pattern_of(fetch.url), waiting, robots.allows, asked.rendered
                 )
-            fetch = self._explore(request, response, fetch, is_rendered=fetch.page is not raw)
+            is_rendered = fetch.page is not raw
+            # A page's scripts ask for their data later, with the cookies of that time.
+            cookies = {**response.cookies, **rendering.cookies} if is_rendered else response.cookies
+            fetch = self._explore(request, cookies, fetch, is_rendered)
         except Exception as error:  # one bad page never stops the rest
             fetch = replace(fetch, error=f"its links could not be read: {type(error).__name__}")
         if fetch.page is None:
@@ -243,14 +250,14 @@ class Crawl:
         )
 
     def _explore(
-        self, request: Request, response: Response, fetch: Fetch, is_rendered: bool
+        self, request: Request, cookies: Mapping[str, str], fetch: Fetch, is_rendered: bool
     ) -> Fetch:
         if fetch.page:
             document = parse(fetch.page)
             if kind := self._false_pages.judge(document, is_first=not self._pages):
                 return replace(fetch, page=None, error=kind)
             shown = ShownPage(fetch, document)
-            fetch = self._switches.checked(request, response, shown, is_rendered)
+            fetch = self._switches.checked(request, cookies, shown, is_rendered)
             if fetch.page:
                 is_same = fetch is shown.fetch
                 self._explorer.add_page(request, document if is_same else parse(fetch.page))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from extractors.document.links import url_key
 from extractors.sources.addresses import site_of
@@ -133,17 +134,26 @@ class Frontier:
         return pattern if pattern in self._queues or len(self._queues) < MAX_PATTERNS else ""
 
 
+@dataclass(slots=True)
+class Asked:
+    """`rendered` is set if its page is being rendered ahead of its turn."""
+
+    request: Request
+    answer: Future[Response]
+    rendered: Future[Any] | None = None
+
+
 class UnderWay:
     """The requests that have left the frontier, and whose answers are yet to be taken."""
 
     def __init__(self, frontier: Frontier) -> None:
-        self.requests: deque[tuple[Request, Future[Response]]] = deque()
+        self.requests: deque[Asked] = deque()
         self._frontier = frontier
 
     def wait(self) -> None:
-        wait([answer for _, answer in self.requests])
+        wait([asked.rendered or asked.answer for asked in self.requests])
 
     def ask_again(self) -> None:
         """Drops their answers, and puts them first in line."""
         while self.requests:
-            self._frontier.add_first(self.requests.popleft()[0])
+            self._frontier.add_first(self.requests.popleft().request)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import threading
 import time
 from dataclasses import dataclass, replace
 from urllib.parse import urljoin
@@ -62,23 +63,27 @@ class Robots:
         self._fetches: list[Fetch] = []
         self._rules: dict[str, RobotsRules] = {}
         self._read_at: dict[str, float] = {}
+        # Pages that are being rendered ask from other threads.
+        self._lock = threading.Lock()
 
     def rules_for(self, url: str) -> RobotsRules:
         address = urljoin(url, "/robots.txt")
-        if time.time() - self._read_at.get(address, float("-inf")) >= MAX_ROBOTS_AGE_SECONDS:
-            rules = _rules(self._fetch(address), site_of(address))
-            self._read_at[address] = time.time()
-            # While the file cannot be read, the RFC lets its last copy stand.
-            if not (rules.closed_because and address in self._rules):
-                self._rules[address] = rules
-        return self._rules[address]
+        with self._lock:
+            if time.time() - self._read_at.get(address, float("-inf")) >= MAX_ROBOTS_AGE_SECONDS:
+                rules = _rules(self._fetch(address), site_of(address))
+                self._read_at[address] = time.time()
+                # While the file cannot be read, the RFC lets its last copy stand.
+                if not (rules.closed_because and address in self._rules):
+                    self._rules[address] = rules
+            return self._rules[address]
 
     def allows(self, url: str) -> bool:
         return self.rules_for(url).refusal(url) is None
 
     def take_fetches(self) -> list[Fetch]:
         """The requests made since the last call, for the record."""
-        fetches, self._fetches = self._fetches, []
+        with self._lock:
+            fetches, self._fetches = self._fetches, []
         return fetches
 
     def _get(self, query: Query) -> Response:

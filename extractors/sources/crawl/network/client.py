@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Coroutine, Mapping
 from concurrent.futures import Future
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from time import monotonic
@@ -128,12 +129,19 @@ class Client:
         """Runs the work on the client's thread, which is the only place to await `send`."""
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
-    async def send(self, query: Query, min_delay: float | None = None) -> Response:
-        """With no `min_delay`, the site's previous one still applies."""
+    async def send(
+        self,
+        query: Query,
+        min_delay: float | None = None,
+        waiting: AbstractContextManager[None] | None = None,
+    ) -> Response:
+        """It awaits its turn within `waiting`. With no `min_delay`, the site's last one applies."""
         pace = self.pace_of(query.url, is_off_site=query.is_off_site)
         if min_delay is not None:
             pace.crawl_delay = min_delay
-        if not await pace.take_turn():
+        with waiting or nullcontext():
+            has_turn = await pace.take_turn()
+        if not has_turn:
             error = "not requested: the site asked for a long pause"
             wait = pace.pause_left
             return Response(

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import asyncio
 import shutil
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, wait
 from dataclasses import replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Self
@@ -23,8 +25,10 @@ from extractors.sources.crawl.rendering.content import (
     has_scripts,
     is_shell,
 )
-from extractors.sources.crawl.rendering.failures import NoBrowser, RenderFailed
+from extractors.sources.crawl.rendering.failures import Disturbed, NoBrowser, RenderFailed
+from extractors.sources.crawl.walls import wall_in_response
 from extractors.sources.options import CrawlOptions
+from extractors.sources.responses import Response
 
 if TYPE_CHECKING:
     from extractors.sources.crawl.rendering.browser import Browser
@@ -48,10 +52,13 @@ class Rendering:
     """`shells` counts the pages that looked empty and could not be rendered; `advice` says why.
 
     Only comparisons that find nothing count toward the limit, since the others are not wasted.
+    `cookies` are those that the last rendered page asked for its data with.
     """
 
     def __init__(self, client: Client, options: CrawlOptions) -> None:
         self.shells = 0
+        self.cookies: Mapping[str, str] = {}
+        self._ahead: list[Future[Rendered | None]] = []
         self._client = client
         self._options = options
         self._browser: Browser | None = None
@@ -92,14 +99,29 @@ class Rendering:
         others = f" and {len(self._cut_lists) - 1:,} more" * (len(self._cut_lists) > 1)
         return f"the list at {url}{others} may have more records: {cause}"
 
+    def ahead(
+        self, answer: Future[Response], pattern: str, may_request: Callable[[str], bool]
+    ) -> Future[Rendered | None] | None:
+        """If the pattern is known to need it, renders the answer's page as soon as that comes."""
+        if self._browser is None or not self._is_needed(pattern):
+            return None
+        started = self._client.submit(self._render_answer(self._browser, answer, may_request))
+        self._ahead = [*(other for other in self._ahead if not other.done()), started]
+        return started
+
     def render_if_needed(
-        self, fetch: Fetch, pattern: str, waiting: int, may_request: Callable[[str], bool]
+        self,
+        fetch: Fetch,
+        pattern: str,
+        waiting: int,
+        may_request: Callable[[str], bool],
+        ahead: Future[Rendered | None] | None = None,
     ) -> Fetch:
         """The rendered page, or the same fetch. `waiting` URLs of its pattern are still queued."""
         page = fetch.page
         if page is None:
             return fetch
-        is_needed = self._options.render == "always" or pattern in self._rendered_patterns
+        is_needed = self._is_needed(pattern)
         if self._options.render != "always" and not has_scripts(page):
             return fetch
         is_empty = is_shell(page)
@@ -120,7 +142,7 @@ class Rendering:
             # With no validators, a later crawl that can render it gets the page again.
             return replace(fetch, etag=None, last_modified=None) if is_empty or has_more else fetch
         try:
-            rendered = self._rendered(browser, page, may_request)
+            rendered = self._rendered(browser, page, may_request, ahead)
         except RenderFailed as failure:
             if not is_needed:
                 self._useless_renders[pattern] += 1
@@ -131,6 +153,7 @@ class Rendering:
             if has_more:
                 self._cut_lists[page.url] = f"rendering failed: {failure}"
             return self._unrendered(fetch, str(failure), is_empty)
+        self.cookies = rendered.cookies
         if rendered.cut:
             self._cut_lists[page.url] = rendered.cut
         if listed and _has_grown(listed, rendered.page):
@@ -151,10 +174,39 @@ class Rendering:
         except RenderFailed:
             return None
 
+    def _is_needed(self, pattern: str) -> bool:
+        return self._options.render == "always" or pattern in self._rendered_patterns
+
+    async def _render_answer(
+        self, browser: Browser, answer: Future[Response], may_request: Callable[[str], bool]
+    ) -> Rendered | None:
+        page = await asyncio.to_thread(self._page_to_render, await asyncio.wrap_future(answer))
+        return await browser.render(page, may_request, self._deadline) if page else None
+
+    def _page_to_render(self, response: Response) -> Page | None:
+        """Only what `render_if_needed` will be given, and will render."""
+        page = response.as_fetch().page
+        if page is None or wall_in_response(response):
+            return None
+        if self._options.render == "always":
+            return page
+        return page if has_scripts(page) and not has_offer_in_scripts(page) else None
+
     def _rendered(
-        self, browser: Browser, page: Page, may_request: Callable[[str], bool]
+        self,
+        browser: Browser,
+        page: Page,
+        may_request: Callable[[str], bool],
+        ahead: Future[Rendered | None] | None = None,
     ) -> Rendered:
-        return self._client.submit(browser.render(page, may_request, self._deadline)).result()
+        def render() -> Rendered:
+            return self._client.submit(browser.render(page, may_request, self._deadline)).result()
+
+        try:
+            return (ahead and ahead.result()) or render()
+        except Disturbed:
+            wait(self._ahead)
+            return render()
 
     def _unpaged_list(self, page: Page, pattern: str) -> ListPage | None:
         """A list with no link to a further page may load more by script."""

@@ -7,3 +7,7 @@ class NoBrowser(Exception):
 
 class RenderFailed(Exception):
     """One page could not be rendered."""
+
+
+class Disturbed(RenderFailed):
+    """The fault may be the browser's or another page's, so it is worth one more try alone."""

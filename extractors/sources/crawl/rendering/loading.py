@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
 
-from playwright.async_api import Page as Tab
+from playwright.async_api import Page as Window
 
 from extractors.document import parse
 from extractors.document.outline import xpath_of
@@ -43,28 +43,34 @@ _PRESS = r"""([xpath, text]) => {
 
 @dataclass
 class Rendered:
-    """`cut` says why the page's list may lack records."""
+    """`cut` says why the page's list may lack records. `cookies` are as `Traffic` gives them."""
 
     page: Page
     cut: str | None = None
+    cookies: Mapping[str, str] = field(default_factory=dict)
 
 
 class ListLoader:
     """`settled` gives the page once it is still. `deadline` is the crawl's."""
 
     def __init__(
-        self, tab: Tab, traffic: Traffic, settled: Callable[[], Awaitable[Page]], deadline: float
+        self,
+        window: Window,
+        traffic: Traffic,
+        settled: Callable[[], Awaitable[Page]],
+        deadline: float,
     ) -> None:
-        self._tab, self._traffic, self._settled, self._deadline = tab, traffic, settled, deadline
+        self._window, self._traffic = window, traffic
+        self._settled, self._deadline = settled, deadline
 
     async def load(self, page: Page) -> Rendered:
         """A list whose pages have links is left to the crawl."""
-        listed, window = await _list_on(page), self._tab.viewport_size
-        if listed is None or listed.further_pages or window is None:
+        listed, size = await _list_on(page), self._window.viewport_size
+        if listed is None or listed.further_pages or size is None:
             return Rendered(page)
-        await self._tab.set_viewport_size({"width": window["width"], "height": _WINDOW_HEIGHT})
+        await self._window.set_viewport_size({"width": size["width"], "height": _WINDOW_HEIGHT})
         rendered = await self._load_all(page, listed)
-        await self._tab.set_viewport_size(window)
+        await self._window.set_viewport_size(size)
         return rendered
 
     async def _load_all(self, page: Page, listed: ListPage) -> Rendered:
@@ -90,8 +96,8 @@ class ListLoader:
     async def _load_once(self, listed: ListPage) -> tuple[Page, ListPage] | None:
         """None if no new record comes."""
         if (control := listed.load_more) is not None:
-            await self._tab.evaluate(_PRESS, [xpath_of(control), text_of(control)])
-        await self._tab.evaluate(_SCROLL, xpath_of(listed.last_element))
+            await self._window.evaluate(_PRESS, [xpath_of(control), text_of(control)])
+        await self._window.evaluate(_SCROLL, xpath_of(listed.last_element))
         for _ in range(_WAITS_AFTER_SCROLL if control is None else _WAITS_AFTER_PRESS):
             now = await _list_on(page := await self._settled())
             if now and _has_new_records(now, listed):

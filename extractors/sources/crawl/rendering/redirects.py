@@ -8,8 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from ada_url import normalize_url
-from playwright.async_api import Error, Route
-from playwright.async_api import Page as Tab
+from playwright.async_api import CDPSession, Error, Route
 
 from extractors.sources.responses import Response
 
@@ -17,13 +16,16 @@ from extractors.sources.responses import Response
 class ScriptRedirects:
     """Playwright does not intercept the request after a redirect, so DevTools has to."""
 
-    def __init__(self) -> None:
+    def __init__(self, session: CDPSession) -> None:
+        self._session = session
         self._targets: dict[str, tuple[Response, Mapping[str, str]]] = {}
 
-    async def watch(self, tab: Tab) -> None:
-        self._session = await tab.context.new_cdp_session(tab)
+    async def watch(self) -> None:
         self._session.on("Fetch.requestPaused", self._answer)
         await self._session.send("Fetch.enable", {"patterns": [{"resourceType": "Script"}]})
+
+    def forget(self) -> None:
+        self._targets.clear()
 
     async def send_on(self, route: Route, script: Response, headers: Mapping[str, str]) -> None:
         """Redirects the browser to the script, which has been fetched already."""

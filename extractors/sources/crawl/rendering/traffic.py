@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from html import escape
 
-from playwright.async_api import Error, Request, Route
+from playwright.async_api import Request, Route
 
 from extractors.document import decode
 from extractors.page import Page
 from extractors.sources import options
 from extractors.sources.addresses import site_of, web_url
 from extractors.sources.crawl.network.client import Client, Query
+from extractors.sources.crawl.rendering.clock import Clock
 from extractors.sources.crawl.rendering.content import is_shell
 from extractors.sources.crawl.rendering.failures import RenderFailed
 from extractors.sources.crawl.rendering.redirects import ScriptRedirects
@@ -40,6 +41,17 @@ class ScriptCache:
     def __init__(self) -> None:
         self._scripts: dict[tuple[str, str], Response] = {}
         self._size = 0
+        self.coming: dict[tuple[str, str], asyncio.Event] = {}
+
+    @contextmanager
+    def fetching(self, key: tuple[str, str]) -> Iterator[None]:
+        """Meanwhile the script is `coming`, so other pages can wait for it."""
+        ended = self.coming[key] = asyncio.Event()
+        try:
+            yield
+        finally:
+            self.coming.pop(key, None)
+            ended.set()
 
     def get(self, key: tuple[str, str]) -> Response | None:
         if script := self._scripts.pop(key, None):
@@ -60,43 +72,47 @@ def _weight(script: Response) -> int:
 
 
 class Traffic:
-    """One page's requests. Waiting for the site's pace does not count against `limit`."""
+    """One page's requests. Waiting for the site's pace does not count against the `clock`."""
 
     def __init__(
         self,
         client: Client,
         page: Page,
-        may_request: Callable[[str], bool],
+        may_request: Callable[[str], Awaitable[bool]],
         scripts: ScriptCache,
-        limit: asyncio.Timeout,
+        redirects: ScriptRedirects,
+        clock: Clock,
     ) -> None:
         self.requests = 0
         self.leads_to: str | None = None
         self.step_loss: str | None = None
-        self.redirects = ScriptRedirects()
         self._client = client
         self._page = page
         self._site = site_of(page.url)
         self._may_request = may_request
         self._scripts = scripts
-        self._limit = limit
+        self._redirects = redirects
+        self._clock = clock
         self._open: set[asyncio.Task[Response | None]] = set()
-        self._asking = asyncio.Lock()
         self._is_page_served = self._is_stopped = False
         self._loss: str | None = None
-        # The crawl's own requests may be ahead in the line.
-        self._extend_deadline(options.CONCURRENT_REQUESTS)
+        self._cookies_sent: list[Mapping[str, str]] = []
+
+    @property
+    def cookies(self) -> dict[str, str]:
+        """Those that its data was asked for with. One that changed meanwhile has all its values."""
+        sent = self._cookies_sent
+        names = dict.fromkeys(name for cookies in sent for name in cookies)
+        return {n: "; ".join(dict.fromkeys(c.get(n, "") for c in sent)) for n in names}
 
     async def answer(self, route: Route) -> None:
         request = route.request
-        # The page may be closed before its answer is ready.
-        with suppress(Error):
-            if request.is_navigation_request():
-                await self._navigate(route)
-            elif (response := await self._load(request)) and response.status and not response.error:
-                await self._deliver(route, response)
-            else:
-                await route.abort()
+        if request.is_navigation_request():
+            await self._navigate(route)
+        elif (response := await self._load(request)) and response.status and not response.error:
+            await self._deliver(route, response)
+        else:
+            await route.abort()
 
     async def idle(self) -> None:
         """Waits for the open requests, though not for those that their answers lead to."""
@@ -106,8 +122,7 @@ class Traffic:
     def start_step(self) -> None:
         """Gives one more action its own time. `step_loss` then says if its data failed."""
         self.step_loss = None
-        self._limit.reschedule(asyncio.get_running_loop().time() + options.RENDER_SECONDS)
-        self._extend_deadline(options.CONCURRENT_REQUESTS)
+        self._clock.restart()
 
     def stop(self) -> None:
         self._is_stopped = True
@@ -128,7 +143,7 @@ class Traffic:
         request = route.request
         may_be_module = request.resource_type == "script" and "origin" in request.headers
         if may_be_module and response.url != request.url:
-            await self.redirects.send_on(route, response, headers)
+            await self._redirects.send_on(route, response, headers)
         else:
             await route.fulfill(status=response.status, headers=headers, body=response.body)
 
@@ -158,10 +173,21 @@ class Traffic:
         return None if task.cancelled() else task.result()
 
     async def _cached_or_fetched(self, request: Request) -> Response | None:
+        if request.resource_type != "script":
+            return await self._fetched(request)
         key = (self._site, request.url)
-        is_script = request.resource_type == "script"
-        if is_script and (script := self._scripts.get(key)):
+        if coming := self._scripts.coming.get(key):
+            with self._clock.stopped():
+                await coming.wait()
+        if script := self._scripts.get(key):
             return script
+        with self._scripts.fetching(key):
+            script = await self._fetched(request)
+            if script and not (script.error or script.is_transient):
+                self._scripts.add(key, script)
+        return script
+
+    async def _fetched(self, request: Request) -> Response | None:
         headers = {
             name: value
             for name, value in request.headers.items()
@@ -171,10 +197,7 @@ class Traffic:
         query = Query(
             request.url, headers, any_type=True, any_status=True, method=method, body=body
         )
-        response = await self._follow(query)
-        if is_script and response and not (response.error or response.is_transient):
-            self._scripts.add(key, response)
-        return response
+        return await self._follow(query)
 
     async def _follow(self, query: Query) -> Response | None:
         """Follows redirects here, since the browser would follow them past the interception."""
@@ -194,15 +217,13 @@ class Traffic:
             return None
         if site_of(query.url) != self._site:
             return await self._send_off_site(query)
-        # It may block while it fetches another origin's robots.txt on this thread.
-        async with self._asking:
-            if not await asyncio.to_thread(self._may_request, query.url):
-                self._loss = "robots.txt forbids a script or data that the page needs"
-                self.step_loss = self._loss
-                return None
+        if not await self._may_request(query.url):
+            self._loss = "robots.txt forbids a script or data that the page needs"
+            self.step_loss = self._loss
+            return None
         for _ in range(options.ATTEMPTS if query.method == "GET" else 1):
-            self._extend_deadline(1)
-            response = await self._client.send(query)
+            response = await self._client.send(query, waiting=self._clock.stopped())
+            self._cookies_sent.append(response.cookies)
             if not response.is_transient:
                 return response
         self._loss = f"a script or its data failed ({response.error or f'HTTP {response.status}'})"
@@ -221,14 +242,6 @@ class Traffic:
                     return response
         self._loss = self._loss or "a script or data on another host could not be loaded"
         return None
-
-    def _extend_deadline(self, turns: int) -> None:
-        pace, deadline = self._client.pace_of(self._page.url), self._limit.when()
-        if deadline is not None and not self._limit.expired():
-            pause = min(pace.pause_left, options.MAX_RETRY_AFTER_SECONDS)
-            earliest = asyncio.get_running_loop().time() + pause + options.RENDER_SECONDS
-            extended = deadline + turns * pace.interval
-            self._limit.reschedule(max(extended, earliest) if pause else extended)
 
 
 def _empty_stylesheet(url: str) -> Response:

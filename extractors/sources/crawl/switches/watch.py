@@ -19,7 +19,6 @@ from extractors.sources.crawl.patterns import language_folder, pattern_of
 from extractors.sources.crawl.switches.shown_page import Locale, ShownPage
 from extractors.sources.crawl.switches.visits import Visits
 from extractors.sources.memory import CrawlMemory
-from extractors.sources.responses import Response
 
 SWITCH = "left out: it switches the site to another currency"
 # A cookie that keeps changing, such as a token, is checked with this many values in each section.
@@ -49,21 +48,22 @@ class SwitchWatch:
         self._witness: tuple[str, Locale] | None = None
 
     def checked(
-        self, request: Request, response: Response, shown: ShownPage, is_rendered: bool
+        self, request: Request, cookies: Mapping[str, str], shown: ShownPage, is_rendered: bool
     ) -> Fetch:
-        """The same fetch, the page as a new visitor sees it, or the error that it is a switch."""
+        """The same fetch, the page as a new visitor sees it, or the error that it is a switch.
+
+        The `cookies` are those that the page and its data were asked for with.
+        """
         if self._is_entry(request):
             self._entry_locale = shown.locale
             self._entry_cookies = self._client.cookies.for_url(request.url)
             self._note_as_true(shown)
             return shown.fetch
-        if not (response.cookies or self._client.cookies):
+        if not (cookies or self._client.cookies):
             return shown.fetch
         is_known_switch = request.first_url is None and _kind_of(shown) in self._switches
         if is_known_switch and self._may_leave_out(request, shown):
             return replace(shown.fetch, page=None, error=SWITCH)
-        # A page's scripts ask for their data later, with the cookies of that time.
-        cookies = self._client.cookies.for_url(request.url) if is_rendered else response.cookies
         untried = self._untried(shown, cookies)
         if not untried and self._has_true_locale(shown):
             return shown.fetch
