@@ -8,6 +8,7 @@ flags:
 
 vars:
   pairs_per_slice: 200000
+  rows_worth_a_checkpoint: 50000
   # Of an object's URLs, the first in this order stands for it: in the wide table, and, through
   # `warehouse/tables/rules.py`, in history and alerts.
   url_preference: [length(url), url]
@@ -26,7 +27,7 @@ models:
     +meta: { dagster: { group: warehouse } }
     staging:
       +schema: staging
-      +materialized: view
+      +materialized: plain_view
       comparison:
         # A view each would slow every harvest.
         +materialized: ephemeral

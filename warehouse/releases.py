@@ -22,6 +22,8 @@ class Dataset(TypedDict):
 
 
 Datasets = dict[str, Dataset]
+# For each of dbt's sources, a digest of each site's rows. A site that has none is left out.
+Inputs = dict[str, dict[str, str]]
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Release:
     own_problems: dict[str, list[str]] = field(default_factory=dict)
     own_relations: list[list[str]] = field(default_factory=list)
     datasets: Datasets = field(default_factory=dict)
+    inputs: Inputs = field(default_factory=dict)
 
     @classmethod
     def current(cls, home: Home) -> Release | None:

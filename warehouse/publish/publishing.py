@@ -2,6 +2,7 @@
 
 import shutil
 import uuid
+from collections.abc import Set
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,15 +10,23 @@ import duckdb
 
 from warehouse.errors import WarehouseError
 from warehouse.home import DATABASE_NAME, Home
-from warehouse.publish.dbt_runner import NodeResult, build_folder, project_fingerprint, run_dbt
+from warehouse.publish.dbt_runner import (
+    NodeResult,
+    build_folder,
+    manifest_file,
+    project_fingerprint,
+    run_dbt,
+)
+from warehouse.publish.lineage import Lineage
 from warehouse.publish.own_models.building import (
     OwnBuild,
     build_own_models,
     drop_relations,
     rebuild_own_models,
 )
+from warehouse.publish.parse_cache import empty_tables, keep_empty_tables
 from warehouse.publish.raw_schema import create_raw_schema, questions
-from warehouse.releases import Datasets, Release, remove_other_releases
+from warehouse.releases import Datasets, Inputs, Release, remove_other_releases
 from warehouse.site_names import table_key
 from warehouse.store.sites import SiteStore
 
@@ -28,13 +37,8 @@ BLOCK_BYTES = 2**14
 # What does not fit goes to temporary files in the build folder. Each thread needs its share.
 MEMORY_LIMIT = "600MB"
 MAX_THREADS = 4
-# In place of a site's revision. It equals no real one, so the next publish builds that site again.
+# In place of a revision or a digest. It equals no real one, so the next publish builds that again.
 PARTLY_PUBLISHED = "partial"
-# Folders of marts that many homes never fill, each with a stored table and a mart that tell.
-_OPTIONAL_MARTS = {
-    "comparison": ("selections", "method_scores"),
-    "datasets": ("asked_fields", "dataset_fields"),
-}
 
 
 @dataclass(frozen=True)
@@ -49,12 +53,14 @@ class Selection:
 class Publication:
     """`sites` are those whose rows were replaced. With any failure, nothing was published.
 
-    What goes wrong with the user's own models is no failure: it is in `own`.
+    `results` are of the models and tests that ran, and `created` names the tables that are new,
+    with rows or without. What goes wrong with the user's own models is no failure: it is in `own`.
     """
 
     sites: list[str]
     results: list[NodeResult]
     own: OwnBuild = field(default_factory=OwnBuild)
+    created: Set[str] = frozenset()
 
     @property
     def failures(self) -> list[NodeResult]:
@@ -82,13 +88,14 @@ def publish(
             last = _start_from_last_release(home, folder / DATABASE_NAME)
             selection = selection if last else None
             changed = _changed_sites(last, revisions, datasets)
-            publication = _build(home, stores, changed, datasets, last, selection)
-            if selection:
+            publication, inputs = _build(home, stores, changed, datasets, last, selection)
+            if selection and last:
                 revisions |= dict.fromkeys(changed, PARTLY_PUBLISHED)
+                inputs = _partly_built(last.inputs, inputs)
             if not publication.failures:
-                own, name = publication.own, uuid.uuid4().hex
+                own, name, project = publication.own, uuid.uuid4().hex, project_fingerprint()
                 release = Release(
-                    name, project_fingerprint(), revisions, own.problems, own.relations, datasets
+                    name, project, revisions, own.problems, own.relations, datasets, inputs
                 )
                 release.install(home, folder / DATABASE_NAME)
             return publication
@@ -118,6 +125,15 @@ def _changed_sites(last: Release | None, revisions: dict[str, str], datasets: Da
     return changed | {site for site in built | revisions if table_key(site) in keys}
 
 
+def _partly_built(before: Inputs, after: Inputs) -> Inputs:
+    """Some tables may now follow `before`, and others `after`."""
+    return {
+        name: digests
+        | {site: PARTLY_PUBLISHED for site, _ in digests.items() ^ before.get(name, {}).items()}
+        for name, digests in after.items()
+    }
+
+
 def _start_from_last_release(home: Home, database: Path) -> Release | None:
     """Returns the release that `database` then holds: none, if all must be built anew."""
     last = Release.current(home)
@@ -141,46 +157,54 @@ def _build(
     datasets: Datasets,
     last: Release | None,
     selection: Selection | None,
-) -> Publication:
+) -> tuple[Publication, Inputs]:
     earlier = OwnBuild([], last.own_problems, last.own_relations) if last else OwnBuild()
+    before, lineage = last.inputs if last else {}, Lineage.read(manifest_file(home))
     # dbt's connections join this one's database, so the file is opened only once.
     with duckdb.connect(build_folder(home) / DATABASE_NAME) as db:
         db.execute("set autoinstall_known_extensions = false; set enable_progress_bar = false")
         if not selection:
             drop_relations(db, earlier.relations)
-        create_raw_schema(db, home, stores, changed, datasets)
-        results = _build_models(db, home, selection)
+        db.begin()
+        # With these, a model that has no rows to give need not run even once.
+        blank = "" if last else empty_tables(project_fingerprint())
+        db.execute(blank)
+        inputs = create_raw_schema(db, home, stores, changed, datasets, before)
+        db.commit()
+        if selection:
+            names = lineage.chosen(selection.nodes)
+        else:
+            names = lineage.stale(before, inputs, _relations(db))
+        results = _run_with_memory_limit(db, home, names) if names else []
         # These show only the changed sites, which would mislead a reader.
         db.execute("drop schema if exists staging cascade; drop schema raw cascade")
         if any(result.failed for result in results):
-            own = OwnBuild()
-        elif selection:
+            return Publication(sorted(changed), results), inputs
+        created = set() if last else _relations(db)
+        if not last and not blank:
+            keep_empty_tables(project_fingerprint(), _table_definitions(db))
+        if selection:
             own = rebuild_own_models(db, home, datasets, selection.own_files, earlier)
         else:
             own = build_own_models(db, home, datasets)
         db.execute("checkpoint")
-    return Publication(sorted(changed), results, own)
+    return Publication(sorted(changed), results, own, created), inputs
 
 
-def _build_models(
-    db: duckdb.DuckDBPyConnection, home: Home, selection: Selection | None
-) -> list[NodeResult]:
-    command = ["build", "--exclude-resource-type", "unit_test"]
-    if selection:
-        if not (names := sorted(selection.nodes)):
-            return []
-        # The staging views are never published, so each build makes those that it reads. dbt adds
-        # every test that involves a selected model, also those that compare it with other tables.
-        command += ["--select", *names, *(f"+{name},winnow.staging" for name in names)]
-    elif idle := [name for name, tables in _OPTIONAL_MARTS.items() if _is_built(db, *tables)]:
-        command += ["--exclude", *(f"winnow.marts.{name}" for name in idle)]
-    return _run_with_memory_limit(db, home, command)
+def _relations(db: duckdb.DuckDBPyConnection) -> set[str]:
+    return {name for (name,) in db.execute("show tables").fetchall()}
+
+
+def _table_definitions(db: duckdb.DuckDBPyConnection) -> str:
+    tables = db.execute("select sql from duckdb_tables() where schema_name = 'main'").fetchall()
+    return "\n".join(sql for (sql,) in tables)
 
 
 def _run_with_memory_limit(
-    db: duckdb.DuckDBPyConnection, home: Home, command: list[str]
+    db: duckdb.DuckDBPyConnection, home: Home, names: Set[str]
 ) -> list[NodeResult]:
     """DuckDB cannot spill everything, so a build that needs more runs again with no limit."""
+    command = ["build", "--select", *sorted(names), "--indirect-selection", "empty"]
     db.execute(f"set threads = least(current_setting('threads'), {MAX_THREADS})")
     db.execute(f"set memory_limit = '{MEMORY_LIMIT}'")
     results = run_dbt(home, *command)
@@ -188,12 +212,3 @@ def _run_with_memory_limit(
     if any(result.failed and "Out of Memory" in str(result.message) for result in results):
         return run_dbt(home, *command)
     return results
-
-
-def _is_built(db: duckdb.DuckDBPyConnection, stored: str, mart: str) -> bool:
-    """Whether `mart` is there, and no changed site has rows to add to it or to remove."""
-    table = "from duckdb_tables() where schema_name = 'main' and table_name = ?"
-    if not db.execute(table, [mart]).fetchone():
-        return False
-    rows = f"select site from raw.{stored} union all select site from main.{mart}"
-    return not db.execute(f"from ({rows}) semi join raw.changed_sites using (site)").fetchone()

@@ -3,6 +3,7 @@
 Site names and paths reach dbt as rows of these tables, never through its templating.
 """
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
@@ -14,7 +15,7 @@ from duckdb import DuckDBPyConnection
 from warehouse.connecting import HOME_SQL_VARIABLE
 from warehouse.home import Home
 from warehouse.quoting import identifier, literal
-from warehouse.releases import Datasets
+from warehouse.releases import Datasets, Inputs
 from warehouse.site_names import spare_table_name, table_key
 from warehouse.store.alerts import alert_rows
 from warehouse.store.audits import verdict_rows
@@ -22,6 +23,8 @@ from warehouse.store.sites import SiteStore
 from warehouse.tables.columns import StoredTable, stored_tables
 
 Row = Mapping[str, object]
+# These show every site, and not only the changed ones.
+_OF_ALL_SITES = ("gold_verdicts", "alerts", "body_files")
 
 
 class Question(NamedTuple):
@@ -49,8 +52,12 @@ def create_raw_schema(
     stores: Sequence[SiteStore],
     changed: set[str],
     datasets: Datasets,
-) -> None:
-    """`changed` also names sites that are no longer among `stores`, whose rows must go."""
+    before: Inputs | None = None,
+) -> Inputs:
+    """Gives what the sources hold now for every site, if they held `before` at the last build.
+
+    `changed` also names sites that are no longer among `stores`, whose rows must go.
+    """
     db.execute("create schema raw")
     fresh = [store for store in stores if store.site in changed]
     # These tables are not stored as Parquet.
@@ -58,21 +65,27 @@ def create_raw_schema(
         "changed_sites": list(_changed_sites(changed, fresh)),
         "harvests": [{"site": s.site, **dict(harvest)} for s in fresh for harvest in s.harvests()],
         "wrapper_changes": [row for store in fresh for row in _wrapper_changes(store)],
-        "asked_fields": [row._asdict() for row in questions(datasets) if row.site in changed],
+        "asked_fields": [q._asdict() for q in sorted(questions(datasets)) if q.site in changed],
         "gold_verdicts": verdict_rows(home),
         "alerts": alert_rows(home),
         "body_files": [row for store in stores for row in _body_files(store)],
     }
+    inputs: Inputs = {}
     for name, table in stored_tables().items():
         if name in rows:
-            _create_table(db, table, rows[name])
+            shown = _create_table(db, table, rows[name])
         else:
-            table.create_view(db, [path for store in fresh for path in _files(store, table)])
+            shown = _create_view(db, table, fresh)
+        earlier = {} if name in _OF_ALL_SITES else (before or {}).get(name, {})
+        inputs[name] = {site: earlier[site] for site in earlier if site not in changed} | shown
+    for removed in changed - {store.site for store in stores}:
+        del inputs["changed_sites"][removed]
     # `connect` sets the variable, so the pages of a moved home can be read at once.
     root = f"coalesce(getvariable('{HOME_SQL_VARIABLE}'), {literal(home.root)})"
     # DuckDB reads each path as a pattern, which could also match the files of another home.
     pattern = rf"regexp_replace({root}, '[*?\[]', '[\0]', 'g')"
     db.execute(f"create or replace macro home_file(path) as {pattern} || '/' || path")
+    return inputs
 
 
 def _changed_sites(changed: set[str], stores: Sequence[SiteStore]) -> Iterator[Row]:
@@ -123,7 +136,27 @@ def _files(store: SiteStore, table: StoredTable) -> list[Path]:
     return store.paths(table.name, snapshot) if table.name in snapshot.files else []
 
 
-def _create_table(db: DuckDBPyConnection, table: StoredTable, rows: Sequence[Row]) -> None:
+def _create_view(
+    db: DuckDBPyConnection, table: StoredTable, stores: Sequence[SiteStore]
+) -> dict[str, str]:
+    """Gives a digest for each site that has rows. Stored files never change, so none is hashed."""
+    files = {store.site: _files(store, table) for store in stores}
+    table.create_view(db, [path for paths in files.values() for path in paths])
+    if not any(files.values()):
+        return {}
+    with_rows = set(db.execute(f"select distinct site from raw.{table.name}").fetchall())
+    return {s: _digest(list(map(_identity, files[s]))) for s in files if (s,) in with_rows}
+
+
+def _identity(path: Path) -> tuple[str, int]:
+    # Fetches are named by their harvest's number, which a site that is made anew has again.
+    return path.name, path.stat().st_mtime_ns if path.parent.name == "fetches" else 0
+
+
+def _create_table(
+    db: DuckDBPyConnection, table: StoredTable, rows: Sequence[Row]
+) -> dict[str, str]:
+    """Gives a digest for each site that has rows."""
     types = {"site": "text", **table.columns}
     columns = ", ".join(f"{identifier(name)} {kind}" for name, kind in types.items())
     db.execute(f"create table raw.{table.name} ({columns})")
@@ -131,3 +164,11 @@ def _create_table(db: DuckDBPyConnection, table: StoredTable, rows: Sequence[Row
         values = [[row[name] for row in rows] for name in types]
         unnested = ", ".join(["unnest(?)"] * len(values))
         db.execute(f"insert into raw.{table.name} select {unnested}", values)
+    by_site = defaultdict(list)
+    for row in rows:
+        by_site[str(row["site"])].append([row[name] for name in types])
+    return {site: _digest(own) for site, own in by_site.items()}
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(repr(content).encode()).hexdigest()[:16]

@@ -52,13 +52,15 @@ class StoredTable:
         if listed := ", ".join(literal(glob.escape(str(file))) for file in files):
             options = "union_by_name = true, hive_partitioning = false"
             rows += f" union all by name from read_parquet([{listed}], {options})"
-        columns = ", ".join(map(self._select, types))
+        columns = ", ".join(
+            f"{self._value(name)}::{kind} as {identifier(name)}" for name, kind in types.items()
+        )
         db.execute(f"create view raw.{self.name} as select {columns} from ({rows})")
 
-    def _select(self, name: str) -> str:
+    def _value(self, name: str) -> str:
         column = identifier(name)
         if name in self.defaults:
-            return f"coalesce({column}, {identifier(self.defaults[name])}) as {column}"
+            return f"coalesce({column}, {identifier(self.defaults[name])})"
         return column
 
 

@@ -1,5 +1,5 @@
-{{ config(materialized='table') }}
+{{ config(materialized='all_sites') }}
 
--- A delivery changes an alert while its site stays as it was, so this is built whole each time.
+-- A delivery changes an alert while its site stays as it was, so this is built whole.
 select * from {{ source('raw', 'alerts') }}
 order by site, alert_id

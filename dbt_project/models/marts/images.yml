@@ -2,6 +2,7 @@ version: 2
 
 models:
   - name: images
+    config: { meta: { needs_rows_in: images } }
     description: >
       One of an object's own pictures. An object with several URLs has the pictures of the one
       that is in the wide table.

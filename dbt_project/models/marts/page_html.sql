@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='plain_view') }}
 
 -- With no database name, so that the view still works in a renamed or attached file.
 with stored_pages as (

@@ -2,6 +2,7 @@ version: 2
 
 models:
   - name: variants
+    config: { meta: { needs_rows_in: variants } }
     description: >
       One buyable form of an object, such as a size. An object with several URLs has the variants
       of the one that is in the wide table.

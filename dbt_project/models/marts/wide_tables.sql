@@ -13,6 +13,7 @@ object_counts as (
         site,
         count(distinct object_id) as row_count
     from {{ ref('objects') }}
+    where site in (select sites.site from sites)
     group by site
 ),
 

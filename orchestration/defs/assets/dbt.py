@@ -1,6 +1,6 @@
 """The dbt models as assets, and their tests as asset checks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import Any
 
 import dagster as dg
@@ -16,6 +16,7 @@ from orchestration.settings.datasets import declare
 from warehouse import connect
 from warehouse.home import Home
 from warehouse.publish.dbt_runner import NodeResult, manifest_file
+from warehouse.publish.lineage import Lineage
 from warehouse.publish.own_models.planning import ModelsPlan, plan_own_models
 from warehouse.publish.publishing import Selection, last_datasets, publish
 from warehouse.quoting import identifier
@@ -34,9 +35,9 @@ def build_dbt_assets(
         results = {result.unique_id: result for result in publication.results}
         context.log.info("\n".join(f"{name}: {result.status}" for name, result in results.items()))
         if not publication.failures:
-            yield from _materializations(context, home, results)
+            yield from _materializations(context, home, results, publication.created)
             yield from own_results(context, plan, publication.own)
-        yield from _check_results(context, results)
+        yield from _check_results(context, results, is_published=not publication.failures)
         for failure in publication.failures[:1]:
             cause = " ".join(str(failure.message).split())
             if selection and failure.failures:
@@ -82,21 +83,21 @@ def _name_in(unique_id: str) -> str:
 
 
 def _materializations(
-    context: dg.AssetExecutionContext, home: Home, results: dict[str, NodeResult]
+    context: dg.AssetExecutionContext, home: Home, results: dict[str, NodeResult], created: Set[str]
 ) -> Iterator[dg.MaterializeResult[None]]:
+    """Of the models that ran, and the tables that were created empty. The rest stay as they are."""
     metadata = context.assets_def.metadata_by_key
     keys = {metadata[key].get(UNIQUE_ID): key for key in context.selected_asset_keys}
     with connect(home.root) as db:
         tables = db.execute("select table_name from duckdb_tables() where schema_name = 'main'")
         published = {name for (name,) in tables.fetchall()}
-        # In dbt's order, which puts each model after its inputs, as Dagster requires.
-        for unique_id, result in results.items():
-            if key := keys.get(unique_id):
-                name = _name_in(unique_id)
-                content = _content(db, name) if name in published else {}
-                yield dg.MaterializeResult(
-                    asset_key=key, metadata={"seconds": round(result.seconds, 2), **content}
-                )
+        # Each model after its inputs, as Dagster requires.
+        for unique_id, node in Lineage.read(manifest_file(home)).nodes.items():
+            result = results.get(unique_id)
+            if (key := keys.get(unique_id)) and (result or node.name in created):
+                seconds = round(result.seconds, 2) if result else 0.0
+                content = _content(db, node.name) if node.name in published else {}
+                yield dg.MaterializeResult(asset_key=key, metadata={"seconds": seconds, **content})
 
 
 def _content(db: DuckDBPyConnection, name: str) -> dict[str, Any]:
@@ -106,14 +107,20 @@ def _content(db: DuckDBPyConnection, name: str) -> dict[str, Any]:
 
 
 def _check_results(
-    context: dg.AssetExecutionContext, results: dict[str, NodeResult]
+    context: dg.AssetExecutionContext, results: dict[str, NodeResult], is_published: bool
 ) -> Iterator[dg.AssetCheckResult]:
+    """Only rows that passed are ever published, so a test that had no new ones still holds."""
     for spec in context.assets_def.check_specs:
-        result = results.get(spec.metadata.get(UNIQUE_ID, ""))
-        if result and spec.key in context.selected_asset_check_keys and result.status != "skipped":
+        if UNIQUE_ID not in spec.metadata or spec.key not in context.selected_asset_check_keys:
+            continue
+        result = results.get(spec.metadata[UNIQUE_ID])
+        if result.status != "skipped" if result else is_published:
             yield dg.AssetCheckResult(
                 asset_key=spec.asset_key,
                 check_name=spec.name,
-                passed=result.status == "pass",
-                metadata={"status": result.status, "offending_rows": result.failures},
+                passed=not result or result.status == "pass",
+                metadata={
+                    "status": result.status if result else "no new rows to test",
+                    "offending_rows": result.failures if result else 0,
+                },
             )

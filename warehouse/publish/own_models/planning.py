@@ -20,6 +20,7 @@ from warehouse.publish.dbt_runner import (
     parse_project,
     project_fingerprint,
 )
+from warehouse.publish.lineage import Lineage
 from warehouse.publish.own_models.datasets import (
     FOLDER,
     SCHEMA,
@@ -108,11 +109,7 @@ def _fingerprint(sources: Sources, columns: dict[str, dict[str, str]]) -> str:
 
 
 def _published_models(manifest: Path) -> set[str]:
-    return {
-        node["name"]
-        for node in json.loads(manifest.read_bytes())["nodes"].values()
-        if node["resource_type"] == "model" and node["relation_name"] and node["schema"] == "main"
-    }
+    return {node.name for node in Lineage.read(manifest).nodes.values() if node.is_published}
 
 
 class _Planner:

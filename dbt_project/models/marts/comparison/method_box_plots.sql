@@ -1,4 +1,4 @@
-{{ config(materialized='table') }}
+{{ config(materialized='all_sites') }}
 
 {% for metric in ['pair_precision', 'pair_recall'] %}
     select

@@ -14,6 +14,7 @@ models:
         description: Why that source was chosen, or why none was.
 
   - name: dataset_values
+    config: { meta: { needs_rows_in: asked_fields } }
     description: The value of one asked field of one object. An object that lacks it has no row.
     columns:
       - name: url

@@ -2,6 +2,7 @@ version: 2
 
 models:
   - name: field_matches
+    config: { meta: { needs_rows_in: gold_fields } }
     description: A filled cell of a gold sheet, beside what was extracted.
     columns:
       - name: source

@@ -1,6 +1,6 @@
-{{ config(materialized='table') }}
+{{ config(materialized='all_sites') }}
 
--- One sample spans the sites, so this is built whole each time.
+-- One sample spans the sites, so this is built whole.
 with counted as (
     select
         kind,

@@ -2,6 +2,7 @@ version: 2
 
 models:
   - name: page_scores
+    config: { meta: { needs_rows_in: gold } }
     description: A page that the gold lists.
     data_tests:
       - has_key:

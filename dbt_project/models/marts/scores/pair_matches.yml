@@ -2,6 +2,7 @@ version: 2
 
 models:
   - name: pair_matches
+    config: { meta: { needs_rows_in: gold } }
     description: A label on a page that the gold lists, under one way of comparing text.
     columns:
       - name: comparison

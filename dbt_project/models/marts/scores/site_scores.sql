@@ -1,4 +1,4 @@
-{{ config(materialized='table') }}
+{{ config(materialized='all_sites') }}
 
 {% set pages = ('right_objects', 'found_objects', 'gold_objects', 'page_worth') %}
 {% set pairs = ('right_pairs', 'found_pairs', 'gold_pairs', 'page_worth') %}
