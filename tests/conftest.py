@@ -1,9 +1,11 @@
 """Homes, stored sites and commands, for the tests of everything but the extractors."""
 
 import json
+import os
 import shutil
 import subprocess
 import threading
+from contextlib import suppress
 from datetime import datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
@@ -32,6 +34,25 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 FIELDS = pl.Schema({"field": pl.String, "type": pl.String})
+MEMORY_DISK, ROOM_BYTES = "/dev/shm", 8 * 10**9
+
+
+def pytest_configure():
+    """Temporary files go into memory if there is room, since Dagster syncs each of its events."""
+    with suppress(OSError):
+        disk = os.statvfs(MEMORY_DISK)
+        if disk.f_bavail * disk.f_frsize > ROOM_BYTES and not disk.f_flag & os.ST_NOEXEC:
+            os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", MEMORY_DISK)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a module's fixture go to one worker, so that it is made only once."""
+    for item in items:
+        fixtures = (found[-1] for found in item._fixtureinfo.name2fixturedefs.values())
+        is_sharing = any(fixture.scope == "module" for fixture in fixtures)
+        if is_sharing and not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(item.nodeid.partition("::")[0]))
 
 
 @pytest.fixture(scope="session", autouse=True)

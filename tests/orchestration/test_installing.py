@@ -38,16 +38,16 @@ def from_git(project, _):
     return f"git+{project.as_uri()}"
 
 
-def install(package, project, uv, folder):
+def install(package, project, uv, folder, *options):
     locked, environment = folder / "locked.txt", folder / "environment"
     uv("export", "--project", project, "--frozen", "--no-emit-project", "--no-hashes", "-o", locked)
     uv("venv", "--python", sys.executable, environment)
-    uv("pip", "install", "--python", environment, "--constraints", locked, package(project, uv))
+    uv("pip", "install", "--python", environment, "-c", locked, *options, package(project, uv))
     return environment
 
 
 def test_an_install_from_git_has_every_file(project, uv, tmp_path):
-    (packages,) = install(from_git, project, uv, tmp_path).glob("lib/*/site-packages")
+    (packages,) = install(from_git, project, uv, tmp_path, "--no-deps").glob("lib/*/site-packages")
     files = [path for name in PACKAGES for path in (project / name).rglob("*") if path.is_file()]
     assert len(files) > 100
     assert [path for path in files if not (packages / path.relative_to(project)).exists()] == []

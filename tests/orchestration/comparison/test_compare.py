@@ -16,9 +16,8 @@ FIGURES = "page_precision, page_recall, pair_precision, pair_recall, pair_f1"
 
 
 @pytest.fixture(scope="module")
-def compared(new_home, winnow, query, store_site):
-    home = new_home()
-    winnow("demo", home=home)
+def compared(demo, tmp_path_factory, winnow, query, store_site):
+    home = Home.at(shutil.copytree(demo.home.root, tmp_path_factory.mktemp("compared") / "home"))
     demo = SiteStore(home, "demo")
     with SiteStore(home, "twin").writing() as twin:
         files = {"bodies": [], "observations": [], "variant_observations": []}

@@ -10,17 +10,18 @@ from extractors.errors import InputError
 from orchestration.demo_site import serve_demo
 from orchestration.demo_site.catalogue import make_catalogue, with_price_cuts
 from orchestration.harvest.probing import PROBE_PAGES, probe_site, sample_urls
-from orchestration.settings import SiteSettings, load_settings
+from orchestration.settings import SiteSettings, load_settings, remember_source
+from tests.orchestration.stage_runs import run_stages
 from warehouse.store.sites import SiteStore
 
 pytestmark = pytest.mark.xdist_group("probing")
 
 
 @pytest.fixture(scope="module")
-def harvested(new_home, winnow):
+def harvested(new_home):
     home = new_home()
     with serve_demo() as server:
-        winnow("harvest", server.url, "--site", "shop", "--delay", 0, home=home)
+        run_stages(home, server.url, name=remember_source(home, server.url, "shop"))
         yield home, server
 
 
