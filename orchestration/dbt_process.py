@@ -9,6 +9,7 @@ import atexit
 import gc
 import os
 import pickle
+import select
 import signal
 import subprocess
 import sys
@@ -27,6 +28,7 @@ from warehouse.home import Home
 
 T = TypeVar("T")
 
+POLL_SECONDS = 0.2
 STOPPING_SECONDS = 5
 
 _process: ContextVar[subprocess.Popen[bytes] | None] = ContextVar("dbt_process", default=None)
@@ -60,6 +62,9 @@ def with_dbt(work: Callable[..., T], *arguments: object) -> T:
             # Twice, so that the listening thread has nothing to import.
             pickle.dump(pickle.dumps(partial(work, *arguments)), process.stdin)
             process.stdin.flush()
+            # Once polars is loaded, a signal no longer ends a plain wait.
+            while not select.select([process.stdout], [], [], POLL_SECONDS)[0]:
+                pass
             return cast(T, pickle.load(process.stdout))
     return work(*arguments)
 
@@ -70,23 +75,23 @@ def _serve(home: Home) -> None:
     os.dup2(2, 1)  # a model may print
     signal.signal(signal.SIGINT, signal.default_int_handler)
     atexit.register(gc.freeze)  # or the exit would spend a second on dbt's objects
-    threading.Thread(target=_listen, args=[requests, threading.get_ident()], daemon=True).start()
+    threading.Thread(target=_listen, args=[requests], daemon=True).start()
 
     from warehouse.publish.dbt_runner import preload_manifest
 
     import_module("warehouse.publish.publishing")
     preload_manifest(home)
-    while True:
-        pickle.dump(pickle.loads(requests.get())(), answers)
+    while request := requests.get():
+        pickle.dump(pickle.loads(request)(), answers)
         answers.flush()
 
 
-def _listen(requests: SimpleQueue[bytes], main_thread: int) -> None:
+def _listen(requests: SimpleQueue[bytes]) -> None:
     with suppress(EOFError, pickle.UnpicklingError), os.fdopen(os.dup(0), "rb") as stream:
         while True:
             requests.put(pickle.load(stream))
-    # The main thread wakes only if the signal goes to it. It then clears up any build under way.
-    signal.pthread_kill(main_thread, signal.SIGINT)
+    os.kill(os.getpid(), signal.SIGINT)  # so that a build under way is cleared up
+    requests.put(b"")
     time.sleep(STOPPING_SECONDS)
     os._exit(1)
 

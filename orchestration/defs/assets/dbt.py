@@ -22,6 +22,9 @@ from warehouse.publish.publishing import Selection, last_datasets, publish
 from warehouse.quoting import identifier
 from warehouse.releases import Datasets
 
+# Or Dagster would skip the delivery, which also tries again to send the alerts of earlier runs.
+ALWAYS_REPORTED = "alerts"
+
 
 def build_dbt_assets(
     home: Home, step: str = "warehouse", is_bare: bool = False
@@ -94,7 +97,9 @@ def _materializations(
         # Each model after its inputs, as Dagster requires.
         for unique_id, node in Lineage.read(manifest_file(home)).nodes.items():
             result = results.get(unique_id)
-            if (key := keys.get(unique_id)) and (result or node.name in created):
+            if (key := keys.get(unique_id)) and (
+                result or node.name in {*created, ALWAYS_REPORTED}
+            ):
                 seconds = round(result.seconds, 2) if result else 0.0
                 content = _content(db, node.name) if node.name in published else {}
                 yield dg.MaterializeResult(asset_key=key, metadata={"seconds": seconds, **content})

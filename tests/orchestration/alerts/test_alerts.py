@@ -19,6 +19,9 @@ from orchestration.alerts.delivery import deliver_alerts
 from orchestration.alerts.offers import Offer, Offers
 from orchestration.alerts.raising import raise_alerts
 from orchestration.alerts.rules import Rule
+from orchestration.messages.progress import Progress
+from orchestration.runner.instance import open_instance
+from orchestration.runner.runs import Runner
 from orchestration.settings import load_settings
 from orchestration.settings.file import settings_file
 from warehouse.home import Home
@@ -383,6 +386,20 @@ def test_runs_at_once_raise_and_deliver_once(shop, hook):
 def test_apprise_is_imported_only_to_send():
     code = "import sys, orchestration.alerts.delivery; sys.exit('apprise' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_publish_with_nothing_new_still_sends_the_alerts_that_wait(
+    home, winnow, store_site, hook
+):
+    settings_file(home).write_text('[sites.shop]\nsource = "shop.warc"\n')
+    store_site(home, "shop", [{"url": LAMP, "price": 60}])
+    winnow("watch", LAMP, "--below", "50", "--notify", hook.url, home=home)
+    store_site(home, "shop", [{"url": LAMP, "price": 40}], day=2)
+    assert raise_alerts(home, load_settings(home)).alerts
+    publishing.publish_or_raise(home)
+    with open_instance(home, []) as instance:
+        assert not Runner(home, instance, Progress()).publish().failed
+    assert len(hook.received) == 1
 
 
 def test_harvests_publish_alerts_and_deliveries_even_when_every_site_fails(
