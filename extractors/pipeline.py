@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from extractors.asking import AskedField, FieldChoice
+    from extractors.candidates.page_candidates import PageCandidates
 
 __all__ = [
     "Extraction",
@@ -86,11 +87,12 @@ def _learn(
     model_json: str,
     options: Options,
     earlier: Wrapper | None = None,
+    already_read: Mapping[str, PageCandidates] | None = None,
 ) -> Wrapper:
     model = json.loads(model_json)
     lists = {d: [ListShape(**shape) for shape in its] for d, its in model.get("lists", {}).items()}
     runner = PageRunner(pages, options.workers)
-    return learn(runner, verdicts, model["names"], options, lists, earlier)
+    return learn(runner, verdicts, model["names"], options, lists, earlier, already_read)
 
 
 def list_fields(wrapper: Wrapper, options: Options) -> pl.DataFrame:
@@ -173,9 +175,10 @@ def extract_records(
     if wrapper is None:
         templates = find_template_rows(pages, options, progress)
         verdicts = [(p["url"], p["template_id"], p["is_object_page"]) for p in templates.pages]
-        wrapper = _learn(pages, verdicts, templates.model, options)
+        wrapper = _learn(pages, verdicts, templates.model, options, None, templates.sampled)
         urls, progress = [url for url, _, is_object in verdicts if is_object], None
         flaws = {p["url"]: p["flaw"] for p in templates.pages if p["flaw"]}
+        del templates
         for url, flaw in flaws.items():
             report(url, flaw)
     made = {choice.asked: choice for choice in choices}

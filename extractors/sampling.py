@@ -13,6 +13,11 @@ from urllib.parse import urlsplit
 if TYPE_CHECKING:
     from tldextract import TLDExtract
 
+# A domain of this many pages is sampled only while more pages may change what is learned.
+LARGE_DOMAIN = 800
+# How many pages of each of its templates are read first.
+FIRST_PAGES = 6
+
 # No public suffix is longer than these, so most sites do without the list, which is slow to load.
 _PLAIN_ENDINGS = frozenset(("com", "net", "org"))
 

@@ -286,11 +286,12 @@ def _is_timeline(column: Proposal) -> bool:
 def _chrome(slots: dict[str, _Slot], other_pages: Sequence[Sequence[Proposal]]) -> set[str]:
     """Slots that most other pages have too, saying much the same there."""
     counts = Counter(slot for page in other_pages for slot in {p.slot for p in page})
-    said = {(p.slot, p.value) for page in other_pages for p in page if p.slot in slots}
+    usual = {name for name in slots if counts[name] > max(2, len(other_pages) / 2)}
+    said = {(p.slot, p.value) for page in other_pages for p in page if p.slot in usual}
     return {
         name
         for name, slot in slots.items()
-        if counts[name] > max(2, len(other_pages) / 2)
+        if name in usual
         and sum((name, p.value) in said for p in slot.proposals)
         >= CHROME_SHARE * len(slot.proposals)
     }

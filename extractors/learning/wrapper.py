@@ -17,21 +17,19 @@ from extractors.learning.lists import learn_list_rules
 from extractors.learning.published import learn_method, training_documents
 from extractors.learning.rules import learn_rules
 from extractors.learning.samples.settling import observe_until_settled
-from extractors.learning.samples.sizes import growing_samples
+from extractors.learning.samples.sizes import growing_samples, other_sample
 from extractors.learning.shortcuts import Nesting, Sampled, learn_shortcut, nesting_of
 from extractors.learning.tidying.clues import note_clues
 from extractors.methods.base import Extractor
 from extractors.options import Options
 from extractors.page import PageSet
-from extractors.sampling import domain_of, find_domain, sample
+from extractors.sampling import domain_of, find_domain
 from extractors.workers.parallel import PageRunner
 from extractors.wrappers.correcting import Added, add_fields, read_added
 from extractors.wrappers.lists.rules import ListShape
 from extractors.wrappers.object_values import ObjectValues, object_parts, read_object
 from extractors.wrappers.published import load_method, replace_printed_pairs
 from extractors.wrappers.wrapper import Conventions, ExampleRule, Rules, Wrapper
-
-OTHER_PAGES = 30
 
 
 def learn(
@@ -41,18 +39,19 @@ def learn(
     options: Options,
     lists: Mapping[str, list[ListShape]] | None = None,
     earlier: Wrapper | None = None,
+    already_read: Mapping[str, PageCandidates] | None = None,
 ) -> Wrapper:
     """`verdicts` has each page's URL, template and whether it shows an object.
 
     The objects of the domains in `lists` are records of those shapes. The rules that an `earlier`
-    wrapper learned from examples are kept while they work.
+    wrapper learned from examples are kept while they work. The first stage may have `already_read`
+    some pages.
     """
     corrections = options.corrections
     objects: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    others: dict[str, list[str]] = defaultdict(list)
+    others: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for url, template_id, is_object in sorted(verdicts):
-        domain = domain_of(url)
-        (objects[domain][template_id] if is_object else others[domain]).append(url)
+        (objects if is_object else others)[domain_of(url)][template_id].append(url)
     wrapper = Wrapper()
     sampled_objects: list[tuple[ObjectValues, Conventions]] = []
     for domain, templates in sorted(objects.items()):
@@ -67,13 +66,15 @@ def learn(
             wrapper.domains[domain] = rules
             sampled_objects += [(values, rules.conventions) for values in records]
             continue
-        samples = growing_samples(templates.values(), len(others[domain]))
-        other_urls = sample(others[domain], OTHER_PAGES)
+        samples = growing_samples(templates.values(), others[domain].values())
+        other_urls = other_sample(templates.values(), others[domain].values())
         stable_names = names[find_domain(object_urls[0], names) or domain]
         documents = partial(read_documents, runner.pages)
         examples = learn_examples(documents, object_urls, corrections.add, known)
         work = partial(_observe, frozenset(stable_names), corrections.add, examples)
-        seen, observed, other_pages = observe_until_settled(runner, work, samples, other_urls)
+        seen, observed, other_pages = observe_until_settled(
+            runner, work, samples, other_urls, already_read or {}
+        )
         rules = wrapper.domains[domain] = learn_rules(domain, observed, other_pages, stable_names)
         rules.examples = examples
         for urls, pages in zip(templates.values(), observed, strict=True):

@@ -174,7 +174,12 @@ def _own_evidence(
     constant |= dict.fromkeys(card_prices, -math.inf)
     found_prices = [best(page.amounts, constant, PLAIN_PRICE) for page in pages]
     rules = learn_pair_rules([p.proposals for p in pages], [p.proposals for p in others])
-    elsewhere = Counter(f for p in others for f in {(q.label, q.value) for q in p.proposals})
+    labels = {q.label for page in pages for q in page.proposals} if rules.slots is None else ()
+    elsewhere = Counter(
+        fact
+        for page in (others if labels else ())
+        for fact in {(q.label, q.value) for q in page.proposals if q.label in labels}
+    )
     facts = [
         {
             squash(pair.label)
@@ -201,7 +206,7 @@ def _own_evidence(
             for page, price in zip(pages, found_prices, strict=True)
         ),
         "offered": mean(page.is_offered for page in pages),
-        "facts": mean(min(1.0, len(labels) / ENOUGH_FACTS) for labels in facts),
+        "facts": mean(min(1.0, len(its) / ENOUGH_FACTS) for its in facts),
         "own_phone": len(phones) / len(pages) * (len(phones) >= SIBLING_PAGES),
         "address": mean(bool(words.OBJECT_FOLDER.search(page.url.lower())) for page in pages),
         "article": mean(kind == "article" for kind in kinds),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -18,11 +18,11 @@ from extractors.document.outline import Outline
 from extractors.errors import InputError
 from extractors.options import Options
 from extractors.page import PageSet
-from extractors.sampling import by_domain, sample
+from extractors.sampling import FIRST_PAGES, LARGE_DOMAIN, by_domain, sample
 from extractors.templates.evidence import HALF, Evidence, gather_evidence
 from extractors.templates.grouping import Grouping, PageSummary, group_pages
 from extractors.templates.lists import NO_LIST, choose_lists
-from extractors.templates.selection import Choice, choose_templates
+from extractors.templates.selection import Choice, choose_templates, in_doubt
 from extractors.workers.parallel import PageRunner, Progress
 
 if TYPE_CHECKING:
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 PAGES_PER_TEMPLATE = 16
 # The smallest templates past this many are judged by one page each.
 FULLY_SAMPLED_TEMPLATES = 40
+# A source of many domains would otherwise hold all their samples in memory.
+MAX_KEPT_PAGES = 300
 
 _HOME_PAGE = re.compile(r"[^/]*/(?:[a-z]{2}/)?(?:(?:index|home|default)\.\w+)?|.*/index\.html?")
 
@@ -56,11 +58,15 @@ class Templates:
 
 
 class TemplateRows(NamedTuple):
-    """The same as `Templates`, for those who need no frames: polars is slow to load."""
+    """The same as `Templates`, for those who need no frames: polars is slow to load.
+
+    `sampled` are the pages that were read, which learning need not read again.
+    """
 
     templates: list[dict[str, Any]]
     pages: list[dict[str, Any]]
     model: str
+    sampled: dict[str, PageCandidates]
 
 
 @dataclass
@@ -72,6 +78,7 @@ class Domain:
     clusters: list[list[str]]
     evidence: list[Evidence]
     is_picked: bool
+    sampled: dict[str, PageCandidates]
 
 
 def find_templates(
@@ -96,6 +103,7 @@ def find_template_rows(
 ) -> TemplateRows:
     found: list[tuple[list[str], Choice]] = []
     summaries: dict[str, PageSummary] = {}
+    sampled: dict[str, PageCandidates] = {}
     names, lists = {}, {}
     for domain in examine_domains(PageRunner(pages, options.workers, progress), options):
         choices = choose(domain, options.selector)
@@ -111,6 +119,8 @@ def find_template_rows(
             elif is_asked:
                 choices = [NO_LIST] * len(choices)
         found += zip(domain.clusters, choices, strict=True)
+        if len(sampled) < MAX_KEPT_PAGES:
+            sampled |= domain.sampled
         summaries |= domain.grouping.summaries
         names[domain.name] = sorted(domain.grouping.names)
     found.sort(key=lambda entry: (-len(entry[0]), entry[0][0]))
@@ -136,6 +146,7 @@ def find_template_rows(
         template_rows,
         sorted(page_rows, key=lambda row: row["url"]),
         json.dumps({"names": names} | ({"lists": lists} if lists else {})),
+        sampled,
     )
 
 
@@ -153,30 +164,46 @@ def examine_domains(runner: PageRunner, options: Options) -> Iterator[Domain]:
     for name, urls in by_domain(runner.pages.urls).items():
         grouping = group_pages(runner, urls, clusterer)
         clusters = sorted(grouping.clusters, key=lambda cluster: (-len(cluster), cluster[0]))
-        samples = _sample_candidates(PageRunner(runner.pages, runner.workers), clusters, grouping)
-        evidence = gather_evidence(clusters, samples, grouping.summaries)
-        yield Domain(name, grouping, clusters, evidence, _is_picked(urls, evidence))
+        samples = _Samples(PageRunner(runner.pages, runner.workers), clusters, grouping)
+        is_large = len(urls) >= LARGE_DOMAIN
+        samples.read(range(len(clusters)), FIRST_PAGES if is_large else PAGES_PER_TEMPLATE)
+        evidence = gather_evidence(clusters, samples.pages, grouping.summaries)
+        doubtful = in_doubt(evidence, _is_picked(urls, evidence)) if is_large else ()
+        if samples.read(doubtful, PAGES_PER_TEMPLATE):
+            evidence = gather_evidence(clusters, samples.pages, grouping.summaries)
+        yield Domain(name, grouping, clusters, evidence, _is_picked(urls, evidence), samples.seen)
 
 
 def page_candidates(names: frozenset[str], document: Document) -> PageCandidates:
     return find_candidates(Outline(document, names))
 
 
-def _sample_candidates(
-    runner: PageRunner, clusters: Sequence[Sequence[str]], grouping: Grouping
-) -> list[list[PageCandidates]]:
-    chosen = [
-        sample(cluster, PAGES_PER_TEMPLATE if rank < FULLY_SAMPLED_TEMPLATES else 1)
-        for rank, cluster in enumerate(clusters)
-    ]
-    work = partial(page_candidates, frozenset(grouping.names))
-    seen = {}
-    for outcome in runner.map(work, [url for urls in chosen for url in urls]):
-        if outcome.result:
-            seen[outcome.url] = outcome.result
-        else:
-            grouping.summaries[outcome.url].flaw = outcome.failure
-    return [[seen[url] for url in urls if url in seen] for urls in chosen]
+class _Samples:
+    """`pages` has the candidates of each cluster's sampled pages."""
+
+    def __init__(
+        self, runner: PageRunner, clusters: Sequence[Sequence[str]], grouping: Grouping
+    ) -> None:
+        self._runner, self._clusters, self._grouping = runner, clusters, grouping
+        self.seen: dict[str, PageCandidates] = {}
+        self.pages: list[list[PageCandidates]] = [[] for _ in clusters]
+
+    def read(self, numbers: Iterable[int], size: int) -> bool:
+        """Samples these clusters. Returns whether any page was new."""
+        chosen = {
+            n: sample(self._clusters[n], size if n < FULLY_SAMPLED_TEMPLATES else 1)
+            for n in numbers
+        }
+        new = [url for urls in chosen.values() for url in urls if url not in self.seen]
+        work = partial(page_candidates, frozenset(self._grouping.names))
+        for outcome in self._runner.map(work, new):
+            if outcome.result:
+                self.seen[outcome.url] = outcome.result
+            else:
+                self._grouping.summaries[outcome.url].flaw = outcome.failure
+        for number, urls in chosen.items():
+            self.pages[number] = [self.seen[url] for url in urls if url in self.seen]
+        return bool(new)
 
 
 def _is_picked(urls: Sequence[str], evidence: Sequence[Evidence]) -> bool:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from lxml import etree
@@ -15,13 +16,16 @@ from extractors.clustering.base import Clusterer
 from extractors.document import Document
 from extractors.document.places import TEST_IDS, test_anchor
 from extractors.document.text import headlines
-from extractors.sampling import sample
+from extractors.sampling import LARGE_DOMAIN, sample
 from extractors.templates.unparsed import SourceClasses, UnparsedPlacer, source_classes
 from extractors.workers.parallel import PageRunner
 
 T = TypeVar("T")
 
 SAMPLE_PAGES = 300
+# A large domain stops at this sample if at most this share of it is like no other sampled page.
+SMALLER_SAMPLE, LONER_SHARE = 100, 0.05
+NAMING_PAGES = 6
 # Pages that fit no cluster are sampled again, this many times in all; the rest share one cluster.
 ROUNDS = 5
 # The share of a cluster's pages that an id or class must stand on to be part of its template.
@@ -88,31 +92,51 @@ def _one_round(
                 grouping.summaries[outcome.url], results[outcome.url] = outcome.result
         return results
 
-    chosen = sample(urls, SAMPLE_PAGES)
-    described = read(partial(_describe, clusterer), chosen)
-    rest = sorted(set(urls) - set(chosen))
+    describe = partial(_describe, clusterer)
+    described: dict[str, _Described] = {}
+    rest = set(urls)
+    # Only a clusterer that places pages unparsed gains by a smaller sample.
+    may_stop = len(urls) >= LARGE_DOMAIN and clusterer.clusters_by_classes
+    for size in (SMALLER_SAMPLE, SAMPLE_PAGES)[not may_stop :]:
+        chosen = [url for url in sample(urls, size) if url in rest]
+        described = dict(sorted((described | read(describe, chosen)).items()))
+        rest.difference_update(chosen)
+        if described:
+            clusterer.fit([page.description for page in described.values()])
+            loners = sum(count == 1 for count in Counter(clusterer.labels).values())
+            if loners <= LONER_SHARE * len(described):
+                break
     if not described:
-        return rest
-    clusterer.fit([page.description for page in described.values()])
+        return sorted(rest)
     members: dict[int, list[str]] = defaultdict(list)
     for url, label in zip(described, clusterer.labels, strict=True):
         members[label].append(url)
-    # Like an id, a test id anchors paths only if it names one element of a page.
-    repeated = {name for page in described.values() for name in page.repeated_test_ids}
-    for cluster in [*members.values(), list(described)]:
-        counts = Counter(name for url in cluster for name in described[url].names - repeated)
-        enough = max(min(3, len(described)), STABLE_SHARE * len(cluster))
-        grouping.names.update(name for name, count in counts.items() if count >= enough)
     placer = UnparsedPlacer(
         {n: [m for url in its if (m := described[url].classes)] for n, its in members.items()}
         if clusterer.clusters_by_classes
         else {}
     )
     misfits: list[str] = []
-    for url, placed in read(partial(_place, clusterer, placer), rest).items():
+    for url, placed in read(partial(_place, clusterer, placer), sorted(rest)).items():
         (misfits if placed is None else members[placed]).append(url)
+    if size == SMALLER_SAMPLE:
+        # A small cluster has too few sampled pages to tell its names. Those come first.
+        firsts = (url for cluster in members.values() for url in cluster[:NAMING_PAGES])
+        for outcome in runner.map(describe, [url for url in firsts if url not in described]):
+            if outcome.result:
+                described[outcome.url] = outcome.result[1]
+    for cluster in [*members.values(), described]:
+        grouping.names |= _stable_names([url for url in cluster if url in described], described)
     grouping.clusters += [sorted(cluster) for cluster in members.values()]
     return misfits
+
+
+def _stable_names(urls: Sequence[str], described: Mapping[str, _Described]) -> set[str]:
+    # Like an id, a test id anchors paths only if it names one element of a page.
+    repeated = {name for page in described.values() for name in page.repeated_test_ids}
+    counts = Counter(chain.from_iterable(described[url].names for url in urls))
+    enough = max(min(3, len(described)), STABLE_SHARE * len(urls))
+    return {name for name, count in counts.items() if count >= enough} - repeated
 
 
 def summary_of(document: Document) -> PageSummary:

@@ -48,6 +48,8 @@ MAX_SIZE_BONUS = 1.5
 # How many of markup, a buy button and listings must confirm a priced template.
 PLAIN_OFFER_WITNESSES = 1.5
 MOSTLY_PRICED = 0.7
+# How far from the floor a verdict stands on a few pages alone.
+CLEAR_ABOVE, CLEAR_BELOW = 2.0, 1.0
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,20 @@ def choose_templates(evidence: Sequence[Evidence], is_picked: bool) -> list[Choi
         _choice(part, number in chosen, number in kin, bool(chosen))
         for number, part in enumerate(parts)
     ]
+
+
+def in_doubt(evidence: Sequence[Evidence], is_picked: bool) -> list[int]:
+    """The templates whose verdict a larger sample might turn. With none chosen, that is all."""
+    choices = choose_templates(evidence, is_picked)
+    chosen = [its for its, choice in zip(evidence, choices, strict=True) if choice.is_object]
+
+    def is_clear(its: Evidence, choice: Choice) -> bool:
+        margin = sum(_weighed(its, is_picked).values()) - OBJECT_FLOOR
+        if choice.is_object:
+            return margin >= CLEAR_ABOVE
+        return margin <= -CLEAR_BELOW and all(_kinship(its, c, is_picked) < KIN for c in chosen)
+
+    return [n for n, its in enumerate(evidence) if not (chosen and is_clear(its, choices[n]))]
 
 
 def _weighed(evidence: Evidence, is_picked: bool) -> dict[str, float]:

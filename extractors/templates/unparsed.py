@@ -11,6 +11,8 @@ MIN_PAGES = 10
 # With fewer classes in common than this, they say too little of a template.
 MIN_CLASSES = 15
 MAX_NEW_CLASSES = 1
+# How much smaller or larger than all of a cluster's sampled pages another may be.
+SIZE_SLACK = 1.25
 
 _FIRST_CLASS = re.compile(rb"""class=["']([a-zA-Z_-]+)""")
 
@@ -38,7 +40,7 @@ class _Profile:
         return cls(
             frozenset.intersection(*classes),
             frozenset.union(*classes),
-            range(min(sizes), max(sizes) + 1),
+            range(int(min(sizes) / SIZE_SLACK), int(max(sizes) * SIZE_SLACK) + 1),
         )
 
     def admits(self, page: SourceClasses) -> bool:

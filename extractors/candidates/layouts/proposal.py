@@ -74,7 +74,8 @@ class Proposal:
 
     @property
     def value(self) -> str:
-        return " ".join(item.value for item in self.items)
+        items = self.items
+        return items[0].value if len(items) == 1 else " ".join([item.value for item in items])
 
 
 class Proposer:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -27,17 +27,24 @@ def observe_until_settled(
     observe: Callable[[Document], Seen],
     samples: Sequence[Sequence[Sequence[str]]],
     other_urls: Sequence[str],
+    already_read: Mapping[str, PageCandidates],
 ) -> tuple[dict[str, Seen], list[list[PageCandidates]], list[PageCandidates]]:
     """What was seen of each page; then the candidates of each template's pages, and of the others.
 
-    `observe` gives a tuple that starts with the page's candidates.
+    `observe` gives a tuple that starts with the page's candidates. Other pages that were
+    `already_read` are not shown to it.
     """
     seen: dict[str, Seen] = {}
+    unread = set(other_urls).difference(already_read)
     for templates in samples:
-        unseen = {*other_urls, *chain.from_iterable(templates)} - seen.keys()
+        unseen = {*unread, *chain.from_iterable(templates)} - seen.keys()
         seen |= {o.url: o.result for o in runner.map(observe, list(unseen)) if o.result}
         observed = [[seen[url][0] for url in urls if url in seen] for urls in templates]
-        others = [seen[url][0] for url in other_urls if url in seen]
+        others = [
+            seen[url][0] if url in unread else already_read[url]
+            for url in other_urls
+            if url in seen or url not in unread
+        ]
         if templates is samples[-1] or _is_settled([*chain.from_iterable(observed)], others):
             break
     return seen, observed, others

@@ -51,5 +51,5 @@ def test_sampling_goes_on_while_new_labels_turn_up():
     [(100, 900, [100]), (200, 900, [64, 200]), (5000, 0, [128, 200]), (10_000, 0, [200])],
 )
 def test_no_smaller_sample_is_tried_where_it_would_save_little(objects, others, sizes):
-    samples = growing_samples([[url(n) for n in range(objects)]], others)
+    samples = growing_samples([[url(n) for n in range(objects)]], [["other"] * others])
     assert [len(urls) for (urls,) in samples] == sizes
