@@ -46,7 +46,7 @@ def find_zones(outline: Outline, title_at: int) -> tuple[bytearray, list[Card]]:
     """Each run's zone, and the cards. Whatever holds the title is the page's own."""
     zones = bytearray(len(outline.runs))
     for node in outline.nodes:
-        if not node.holds(title_at) and _is_aside(node):
+        if _is_aside(node) and not node.holds(title_at):
             zones[node.start : node.end] = bytes([ASIDE]) * (node.end - node.start)
     base = base_url(outline.document)
     cards: dict[tuple[int, str], Card] = {}

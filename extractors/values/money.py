@@ -39,7 +39,8 @@ _LOWERED = str.maketrans(_RAISED_DIGITS, "0123456789")
 _ODD_CENTS = rf"[.,]?[{_RAISED_DIGITS}]{{2}}|·\d\d(?!\d)|['’´]\d\d(?= ?€)"
 _NO_DECIMALS = r"(?<![.,]\d)(?<![.,]\d\d)"
 _NUMBERS = re.compile(
-    rf"(?P<myriads>{_MYRIADS})|(?P<whole>{NUMBER})(?P<cents>{_NO_DECIMALS}(?:{_ODD_CENTS}))?"
+    r"(?=[\d.,])"  # spares trying every form at every letter
+    rf"(?:(?P<myriads>{_MYRIADS})|(?P<whole>{NUMBER})(?P<cents>{_NO_DECIMALS}(?:{_ODD_CENTS}))?)"
 )
 # The letters of scripts that part their words by spaces.
 _LETTER = re.compile(r"(?![\d_])\w(?<=[A-\u0dff\u1e00-\u1fff])")

@@ -46,7 +46,7 @@ def decide_decimal_sign(numbers: Iterable[str]) -> str | None:
 def _plain(text: str) -> str:
     if not text.isascii():
         text = "".join(str(unicodedata.decimal(c, c)) for c in text.replace("٫", "."))
-    return _MILLIONS_MARK.sub(r"\1", text).translate(_NEVER_DECIMAL)
+    return _MILLIONS_MARK.sub(lambda found: found[1], text).translate(_NEVER_DECIMAL)
 
 
 def _evident_sign(digits: str) -> str | None:

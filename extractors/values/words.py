@@ -11,9 +11,13 @@ from extractors.document.text import squash
 def _anywhere(phrases: str) -> re.Pattern[str]:
     """Finds any of the phrases in lower-case text. A `<` or `>` is a word's edge."""
     listed = (" ".join(phrase.split()) for phrase in phrases.split(","))
-    return re.compile(
-        "|".join(re.escape(p).replace("<", r"\b").replace(">", r"\b") for p in listed)
-    )
+    return re.compile("|".join(map(_phrase, listed)))
+
+
+def _phrase(phrase: str) -> str:
+    # A search skips ahead quickly only if each phrase starts with a letter, so its edge follows it.
+    pattern = re.sub(r"^<(\w)", r"\1(?<!\\w.)", re.escape(phrase))
+    return re.sub(r"(?<!\(\?)<|>", r"\\b", pattern)
 
 
 def _labels(labels: str) -> frozenset[str]:

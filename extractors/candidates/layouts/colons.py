@@ -23,7 +23,7 @@ MAX_RUNS_BEFORE_COLON = 3
 MAX_SPLIT_CHARS = 400
 
 # Not the colon of a time, a ratio or a URL.
-_COLON = re.compile(r"[：︰]|(?<!\d):(?!//)|:(?![\d/])")
+_COLON = re.compile(r"[:：︰](?:(?<!:)|(?<!\d:)(?!//)|(?![\d/]))")
 _BETWEEN_PAIRS = re.compile(r"\s*[|·•｜]\s*|[;,]\s+(?=[^\s:,;]+(?: [^\s:,;]+)?: )")
 _BLANK_LINE = 4  # each `br` moves the line count by two
 

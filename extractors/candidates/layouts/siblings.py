@@ -75,7 +75,8 @@ def _has_text(proposer: Proposer, part: Part) -> bool:
         return False
     if part.tag == "dd" or part.end - part.start > 1:
         return True
-    return HAS_WORD.search(proposer.runs[part.start].text) is not None
+    text = proposer.runs[part.start].text
+    return text[0].isalnum() or HAS_WORD.search(text) is not None
 
 
 def _propose(

@@ -14,7 +14,9 @@ from extractors.document import Document, Element
 
 MAX_STATE_CHARS = 5_000_000
 
-_NAME_KEY = re.compile(r"""(?:[nN]ame|[tT]itle|headline)(?:\\*["']|\\u0022|\\x22|%22)?\s*[:%]""")
+_NAME_KEY = re.compile(
+    r"""(?:name|Name|title|Title|headline)(?:\\*["']|\\u0022|\\x22|%22)?\s*[:%]"""
+)
 _JSON_IN_ATTRIBUTE = re.compile(rb"""=["']\[?\{\s*(?:"|&quot;|&#34;|&#x22;)""")
 _JSON_ATTRIBUTES = etree.XPath("//@*[starts-with(., '{') or starts-with(., '[{')]")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from urllib.parse import parse_qsl
 
 from extractors.candidates.page_candidates import PageCandidates
@@ -37,7 +38,7 @@ def _clues(run: Run) -> dict[str, str]:
         icon = _icon_of(element) if len(element) else None
         found = {
             "caption": _caption(element, run) or (icon is not None and _caption(icon, run)),
-            "test id": telling_words(own_test_id(node)),
+            "test id": (test_id := own_test_id(node)) and telling_words(test_id),
             "link": node.tag == "a" and _kind_of_target(element.get("href", "")),
             "icon": icon is not None and _pictured(icon),
         }
@@ -63,6 +64,7 @@ def _pictured(icon: Element) -> str:
     return telling_words(found[1]) if found else ""
 
 
+@lru_cache(maxsize=4096)
 def _kind_of_target(href: str) -> str:
     """`/author/7` and `/search?author=7` both lead to an author."""
     path, _, query = re.sub(r"^(?:\w+:)?//[^/]*|#.*", "", href).partition("?")

@@ -137,7 +137,7 @@ def test_extract_needs_no_home_and_no_heavy_library(saved_shop, tmp_path):
     assert len(records) == saved_shop.objects
     assert {"label", "value", "label_source"} <= set(records[0]["pairs"][0])
     assert done.returncode == 1 and "missing.warc: no such file" in done.stderr
-    assert not {"dagster", "dbt", "duckdb"} & set(done.stderr.split())
+    assert not {"dagster", "dbt", "duckdb", "polars", "requests"} & set(done.stderr.split())
     assert not list(tmp_path.iterdir())
 
 
