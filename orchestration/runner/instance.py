@@ -45,12 +45,16 @@ def event_index(home: Home) -> Path:
 
 
 @contextmanager
-def keeping_index_open(home: Home) -> Iterator[None]:
-    """Dagster connects anew for each event, and SQLite tidies up whenever its last user leaves."""
+def keeping_logs_open(home: Home, run_id: str) -> Iterator[None]:
+    """Dagster connects anew for each event, and SQLite syncs all when its last user leaves."""
+    index = event_index(home)
+    # The user's dagster.yaml may put them elsewhere.
+    logs = [index, index.with_stem(run_id)] if index.exists() else []
     with ExitStack() as held:
         with suppress(sqlite3.Error):
-            db = sqlite3.connect(f"{event_index(home).as_uri()}?mode=rw", uri=True)
-            held.enter_context(closing(db)).execute("pragma schema_version").fetchall()
+            for log in logs:
+                db = held.enter_context(closing(sqlite3.connect(log)))
+                db.executescript("pragma journal_mode = wal; pragma schema_version")
         yield
 
 

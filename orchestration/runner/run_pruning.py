@@ -13,6 +13,8 @@ from orchestration.runner.instance import event_index, instance_folder, open_ins
 from warehouse.cleanup.disk_use import total_size
 from warehouse.home import Home
 
+EMPTY_LOG_BYTES = 4096
+
 
 def prune_runs(home: Home, before: datetime, dry_run: bool) -> tuple[int, int]:
     """How many runs, and how many bytes. A dry run cannot tell the bytes in the shared indexes."""
@@ -22,8 +24,8 @@ def prune_runs(home: Home, before: datetime, dry_run: bool) -> tuple[int, int]:
     logs = event_index(home).parent
     indexes = [event_index(home), logs.with_name("runs.db")]
     with open_instance(home, []) as instance:
-        # Listed first, since a run is recorded before it has a log.
-        logged = {path.stem for path in logs.glob("*-*.db")}
+        # Listed first, since a run is recorded before its log has any table.
+        logged = {path.stem for path in logs.glob("*-*.db") if total_size(path) > EMPTY_LOG_BYTES}
         records = list(instance.get_run_records())
         old = _old_runs(records, before, set(instance.get_dynamic_partitions(PARTITIONS_NAME)))
         # The UI deletes a run but leaves its file, and so would a kill here.

@@ -1,5 +1,6 @@
 """Running the Dagster jobs in this process, for the command line."""
 
+import uuid
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from orchestration.harvest.stages import HarvestFailed
 from orchestration.harvest.turns import Turns
 from orchestration.messages.failures import INTERRUPTIONS, DaskError, SettingsError
 from orchestration.messages.progress import Progress
-from orchestration.runner.instance import keeping_index_open
+from orchestration.runner.instance import keeping_logs_open
 from orchestration.runner.threads import run_in_threads
 from orchestration.settings import load_settings
 from warehouse.full_disk import lack_of_room
@@ -117,11 +118,12 @@ class Runner:
         definitions = self._site_definitions
         if job != store_site_job.name:
             definitions = build_definitions(self._home, self._progress, self._turns, is_bare=True)
-        with keeping_index_open(self._home):
+        with keeping_logs_open(self._home, run_id := str(uuid.uuid4())):
             return definitions.resolve_job_def(job).execute_in_process(
                 run_config={"resources": resources, "loggers": loggers, "ops": ops or {}},
                 instance=self._instance,
                 partition_key=site,
+                run_id=run_id,
                 raise_on_error=False,
             )
 
