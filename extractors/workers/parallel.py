@@ -83,11 +83,11 @@ def starting_workers(fetches: Iterable[Fetch], workers: int | None) -> Iterator[
     for count, fetch in enumerate(fetches, 1):
         if count == MIN_PARALLEL_PAGES and workers > 1:
             for _ in range(workers):
-                _local_workers(workers)(_load_code)
+                _local_workers(workers)(load_code)
         yield fetch
 
 
-def _load_code() -> None:
+def load_code() -> None:
     for module in ("extractors.pipeline", "extractors.clustering.paths"):
         import_module(module)
 

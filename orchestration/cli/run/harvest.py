@@ -122,14 +122,11 @@ def harvest_sites(home: Home, sites: list[str], verbose: bool, **choices: Any) -
     from orchestration.settings import load_settings
     from warehouse.publish.dbt_runner import parsing_in_background
 
-    settings, spare_cores = load_settings(home.create()), core_count() - 1
+    settings = load_settings(home.create())
     sources = (settings.of_site(site).source for site in sites)
-    beside = parsing_in_background
-    if spare_cores and "dbt.cli.main" not in sys.modules and is_small(sources):
-        # Loading dbt takes longer than these pages do, so it is the better use of a core.
-        beside = starting_dbt_process
-        choices["workers"] = choices.get("workers") or settings.workers or spare_cores
-    with beside(home):
+    # A larger job keeps all cores busy, and would hold the second process's memory for long.
+    gains = core_count() > 1 and "dbt.cli.main" not in sys.modules and is_small(sources)
+    with (starting_dbt_process if gains else parsing_in_background)(home):
         return _store_and_publish(home, sites, verbose, choices)
 
 
