@@ -10,6 +10,7 @@ from typing import TypedDict
 
 from warehouse.files import flush, partial_file, remove_partial_files
 from warehouse.home import DATABASE_NAME, Home
+from warehouse.spares import copy_database, keep_as_spare
 
 POINTER_NAME = "current.json"
 
@@ -56,11 +57,12 @@ class Release:
             shutil.move(built, kept)  # it may have been built on another disk
             with partial_file(home.releases) as copy, partial_file(home.releases) as pointer:
                 # Both are written before either is renamed, so a full disk switches neither.
-                shutil.copyfile(kept, copy)
+                copy_database(home, kept, copy)
                 pointer.write_bytes(json.dumps(asdict(self), indent=1).encode())
                 flush(kept, copy, pointer)
                 # A client that wrote to the old file leaves a log, which would spoil the new one.
                 home.database.with_name(f"{DATABASE_NAME}.wal").unlink(missing_ok=True)
+                keep_as_spare(home, home.database)
                 copy.replace(home.database)
                 pointer.replace(home.releases / POINTER_NAME)
         finally:
@@ -76,4 +78,5 @@ def remove_other_releases(home: Home) -> None:
     remove_partial_files(home.releases)
     for folder in home.releases.glob("*"):
         if folder.is_dir() and not (current and folder.name == current.name):
+            keep_as_spare(home, folder / DATABASE_NAME)
             shutil.rmtree(folder, ignore_errors=True)

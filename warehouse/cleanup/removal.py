@@ -4,6 +4,7 @@ import shutil
 
 from warehouse.publish.publishing import publish_or_raise
 from warehouse.releases import Datasets, Release
+from warehouse.spares import remove_spares
 from warehouse.store.alerts import alert_lock
 from warehouse.store.sites import POINTER_NAME, SiteStore
 
@@ -20,5 +21,7 @@ def delete_site(store: SiteStore, datasets: Datasets | None = None) -> None:
     # Until it is published, `page_html` reads this site's bodies for a query on any site.
     if Release.current(home):
         publish_or_raise(home, datasets=datasets)
+        with home.lock("publish"):
+            remove_spares(home)  # they still hold its rows
     if store.folder.exists():
         shutil.rmtree(store.folder)

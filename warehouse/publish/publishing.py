@@ -8,6 +8,7 @@ from pathlib import Path
 
 import duckdb
 
+from warehouse import spares
 from warehouse.errors import WarehouseError
 from warehouse.home import DATABASE_NAME, Home
 from warehouse.publish.dbt_runner import (
@@ -86,6 +87,7 @@ def publish(
         folder.mkdir(parents=True)
         try:
             last = _start_from_last_release(home, folder / DATABASE_NAME)
+            size_before = (folder / DATABASE_NAME).stat().st_size
             selection = selection if last else None
             changed = _changed_sites(last, revisions, datasets)
             publication, inputs = _build(home, stores, changed, datasets, last, selection)
@@ -98,6 +100,8 @@ def publish(
                     name, project, revisions, own.problems, own.relations, datasets, inputs
                 )
                 release.install(home, folder / DATABASE_NAME)
+                if release.database(home).stat().st_size - size_before >= spares.LARGE_BYTES:
+                    spares.renew_spares(home, release.database(home))
             return publication
         finally:
             shutil.rmtree(folder, ignore_errors=True)
@@ -138,7 +142,7 @@ def _start_from_last_release(home: Home, database: Path) -> Release | None:
     """Returns the release that `database` then holds: none, if all must be built anew."""
     last = Release.current(home)
     if last and last.project == project_fingerprint() and last.database(home).exists():
-        shutil.copyfile(last.database(home), database)
+        spares.copy_database(home, last.database(home), database)
         return last
     duckdb.connect(
         database,
