@@ -45,6 +45,7 @@
         semi join (
             select * from preferred qualify ntile({{ slices }}) over (order by url) = {{ slice }}
         ) using (site, object_id)
+        where site = {{ sql_literal(site) }}
     ),
 
     site_objects as ({{ distinct_objects('copies') }}),
@@ -60,7 +61,7 @@
             } as cell
         from {{ pairs }}
         inner join (select site, url, object_id from copies) using (site, url)
-        where field is not null
+        where site = {{ sql_literal(site) }} and field is not null
         group by object_id, url, field
         qualify row_number() over (
             partition by object_id, field order by {{ var('url_preference') | join(', ') }}
