@@ -77,7 +77,8 @@ order by site, rank, problem
 """
 _LAST_HARVESTS = """
 create or replace temp view last_harvests as
-from harvests qualify harvest_id = max(harvest_id) over (partition by site)
+from harvests where list_contains(getvariable('sites'), site)
+qualify harvest_id = max(harvest_id) over (partition by site)
 """
 _FAILURE_REASONS = rf"""
 create or replace temp view failure_reasons as
@@ -105,6 +106,7 @@ def print_overview(
     db: DuckDBPyConnection, home: Home, sites: Sequence[str], with_outcomes: bool
 ) -> None:
     """A row for each site, then a line for each thing that went wrong."""
+    db.execute("set variable sites = ?::text[]", [sites])
     db.execute(_LAST_HARVESTS)
     db.execute(f"create or replace temp view scores as {site_scores(db)}")
     db.execute(f"create or replace temp view scored_fields as {field_scores(db)}")

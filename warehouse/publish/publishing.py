@@ -21,9 +21,11 @@ from warehouse.publish.dbt_runner import (
 from warehouse.publish.lineage import Lineage
 from warehouse.publish.own_models.building import (
     OwnBuild,
+    are_only_datasets,
     build_own_models,
     drop_relations,
     rebuild_own_models,
+    stale_datasets,
 )
 from warehouse.publish.parse_cache import empty_tables, keep_empty_tables
 from warehouse.publish.raw_schema import create_raw_schema, questions
@@ -167,7 +169,8 @@ def _build(
     # dbt's connections join this one's database, so the file is opened only once.
     with duckdb.connect(build_folder(home) / DATABASE_NAME) as db:
         db.execute("set autoinstall_known_extensions = false; set enable_progress_bar = false")
-        if not selection:
+        keeps_datasets = last and _has_only_these_datasets(home, last, datasets)
+        if not selection and not keeps_datasets:
             drop_relations(db, earlier.relations)
         db.begin()
         # With these, a model that has no rows to give need not run even once.
@@ -189,10 +192,23 @@ def _build(
             keep_empty_tables(project_fingerprint(), _table_definitions(db))
         if selection:
             own = rebuild_own_models(db, home, datasets, selection.own_files, earlier)
+        elif keeps_datasets:
+            files = stale_datasets(home, datasets, names, changed)
+            own = rebuild_own_models(db, home, datasets, files, earlier)
         else:
             own = build_own_models(db, home, datasets)
         db.execute("checkpoint")
     return Publication(sorted(changed), results, own, created), inputs
+
+
+def _has_only_these_datasets(home: Home, last: Release, datasets: Datasets) -> bool:
+    """All up to date in `last`. The user's own models may read anything, so they always run."""
+    return (
+        last.datasets == datasets
+        and not last.own_problems
+        and PARTLY_PUBLISHED not in last.revisions.values()
+        and are_only_datasets(home, datasets, last.own_relations)
+    )
 
 
 def _relations(db: duckdb.DuckDBPyConnection) -> set[str]:

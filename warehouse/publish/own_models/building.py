@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from warehouse.home import Home
 from warehouse.publish.dbt_runner import DbtError, NodeResult, load_manifest, run_dbt
+from warehouse.publish.own_models.datasets import SCHEMA
 from warehouse.publish.own_models.planning import (
     NOT_BUILT,
     ModelsPlan,
@@ -58,6 +59,22 @@ def rebuild_own_models(
     return _build(
         db, home, plan, plan.files.keys() & files, OwnBuild([], problems, earlier.relations)
     )
+
+
+def are_only_datasets(home: Home, datasets: Datasets, relations: list[list[str]]) -> bool:
+    """Whether the user has no models, and had none when `relations` were made."""
+    made = {(schema, name) for kind, schema, name in relations if kind != "schema"}
+    files = plan_own_models(home, datasets).files.values()
+    return all(own.dataset for own in files) and made == {(SCHEMA, name) for name in datasets}
+
+
+def stale_datasets(home: Home, datasets: Datasets, ran: Set[str], sites: Set[str]) -> set[str]:
+    """The files of those that read any of the models that `ran`, for any of `sites`."""
+    return {
+        file
+        for file, own in plan_own_models(home, datasets).files.items()
+        if own.dataset and ran & set(own.inputs) and sites & set(datasets[own.dataset]["sites"])
+    }
 
 
 def _build(
