@@ -27,6 +27,8 @@ from warehouse.tables.columns import stored_tables
 
 MODEL = "model"
 SMALL_SITE_PAGES = 200
+# More would not fit in the build's memory, and be slower.
+OBJECTS_PER_PUBLISH = 100_000
 
 
 def fill(home: Home, objects: int, site_pages: int, work: Path) -> None:
@@ -38,6 +40,8 @@ def fill(home: Home, objects: int, site_pages: int, work: Path) -> None:
         if not (store := SiteStore(home, f"shop-{number}")).pointer.revision:
             with store.writing():
                 _copy_site(model, store)
+            if number % max(1, OBJECTS_PER_PUBLISH // each) == 0:
+                publish_or_raise(home)
     publish_or_raise(home)
 
 

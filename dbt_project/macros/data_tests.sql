@@ -11,12 +11,14 @@
     having count(*) > 1 or {{ columns | join(' is null or ') }} is null
 {% endmacro %}
 
-{# Rows whose `columns` match no row of `to`, which may have other names for them. #}
+{# Rows whose `columns` match no row of their site in `to`, which may have other names for them. #}
 {% macro test_belongs_to(model, to, columns, to_columns=none) %}
     select {{ columns | join(', ') }}
     from {{ model }}
-    anti join (select {{ (to_columns or columns) | join(', ') }} from {{ to }})
-        as parent ({{ columns | join(', ') }})
+    anti join (
+        select {{ (to_columns or columns) | join(', ') }} from {{ to }}
+        where site in (select site from {{ model }})
+    ) as parent ({{ columns | join(', ') }})
         using ({{ columns | join(', ') }})
 {% endmacro %}
 

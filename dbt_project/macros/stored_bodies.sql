@@ -1,10 +1,15 @@
 {# Every site's page bodies, read in place: copying them would make each publish slow. #}
 {% macro stored_bodies(body_files) -%}
-    {%- set paths = run_query('select path from ' ~ body_files ~ ' order by path').rows if execute else [] -%}
+    {#- A large home has thousands, which SQL lists far sooner than Jinja does. -#}
+    {%- set listing -%}
+        select string_agg('home_file(''' || replace(path, '''', '''''') || ''')', ', ' order by path)
+        from {{ body_files }}
+    {%- endset -%}
+    {%- set paths = run_query(listing)[0][0] if execute else none -%}
     {%- if paths -%}
         select site, body_id, html
         from read_parquet(
-            [{% for row in paths %}home_file({{ sql_literal(row[0]) }}){{ ', ' if not loop.last }}{% endfor %}],
+            [{{ paths }}],
             hive_partitioning = false
         )
     {%- else -%}
