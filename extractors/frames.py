@@ -43,6 +43,14 @@ def of(schema: pl.Schema, rows: Sequence[Mapping[str, Any]]) -> pl.DataFrame:
     return pl.DataFrame({name: [row[name] for row in rows] for name in schema}, schema)
 
 
+def pairs_of(objects: Sequence[Mapping[str, Any]]) -> pl.DataFrame:
+    """Column by column, since a row for each pair would hold all of its object's values."""
+    pairs = [pair for row in objects for pair in row["pairs"]]
+    owners = [row for row in objects for _ in row["pairs"]]
+    columns = {n: [row[n] for row in (owners if n in OBJECTS else pairs)] for n in PAIRS}
+    return pl.DataFrame(columns, PAIRS)
+
+
 def variants_of(objects: Sequence[Mapping[str, Any]]) -> pl.DataFrame:
     rows = [
         {**row, **variant, "position": position, "options": _json(variant["options"])}

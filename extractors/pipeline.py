@@ -144,7 +144,7 @@ def extract_objects(
         answers = list(answer_rows(batch, wrapper, choices)) if asked and choices else []
         yield Extraction(
             frames.of(frames.OBJECTS, rows),
-            frames.of(frames.PAIRS, [row | pair for row in rows for pair in row["pairs"]]),
+            frames.pairs_of(rows),
             [(url, result.loss) for url, result in batch if result.loss],
             [(url, result.refusal) for url, result in batch if result.refusal],
             frames.variants_of(rows),

@@ -41,6 +41,13 @@ def digest(text: str) -> str:
 
 def url_shape(url: str) -> str:
     """The first folder and the depth, without any language prefix: `/shop/*/*`."""
+    # The last name does not count, so the pages of one folder share the work.
+    folder, slash, name = url.partition("?")[0].partition("#")[0].rpartition("/")
+    return _url_shape(folder + slash + "x" * bool(name))
+
+
+@lru_cache(maxsize=1024)
+def _url_shape(url: str) -> str:
     try:
         folders = [folder for folder in urlsplit(url).path.split("/") if folder]
     except ValueError:

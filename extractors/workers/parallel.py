@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
@@ -19,6 +20,9 @@ T = TypeVar("T")
 Progress = Callable[[int], None]
 
 BATCH_PAGES = 64
+# Sending a batch has a cost of its own, so those of quick pages grow until they take this long.
+BATCH_SECONDS = 0.4
+MAX_BATCH_PAGES = 256
 # Starting workers takes about as long as reading this many pages.
 MIN_PARALLEL_PAGES = 120
 
@@ -51,12 +55,13 @@ class PageRunner:
         ordered = sorted(urls)
         workers = self.workers or core_count()
         is_parallel = workers > 1 and len(self.pages.urls) >= MIN_PARALLEL_PAGES
-        size = min(BATCH_PAGES, len(ordered) // (6 * workers) + 1) if is_parallel else BATCH_PAGES
-        batches = (ordered[at : at + size] for at in range(0, len(ordered), size))
         results = (
-            self._in_workers(work, batches, workers)
+            self._in_workers(work, ordered, workers)
             if is_parallel
-            else (_run_batch(self.pages, work, batch) for batch in batches)
+            else (
+                _run_batch(self.pages, work, ordered[at : at + BATCH_PAGES])
+                for at in range(0, len(ordered), BATCH_PAGES)
+            )
         )
         for outcomes in results:
             yield from outcomes
@@ -64,17 +69,30 @@ class PageRunner:
                 self.progress(len(outcomes))
 
     def _in_workers(
-        self, work: Callable[[Document], T], batches: Iterator[list[str]], workers: int
+        self, work: Callable[[Document], T], urls: list[str], workers: int
     ) -> Iterator[list[Outcome[T]]]:
         submit = submit_batch.get() or _local_workers(workers)
         # Only a few batches are ahead of the reader, so memory does not grow with the site.
         pending: deque[Pending] = deque()
-        for batch in batches:
+        for batch in _batches(urls, workers):
             pending.append(submit(_run_batch, self.pages, work, batch))
             if len(pending) > 2 * workers:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def _batches(urls: list[str], workers: int) -> Iterator[list[str]]:
+    """Each is asked for when an earlier one is done, which tells how quick the pages are."""
+    largest = min(MAX_BATCH_PAGES, len(urls) // (6 * workers) + 1)
+    size, sent, start = min(BATCH_PAGES, largest), 0, time.monotonic()
+    while batch := urls[sent : sent + size]:
+        yield batch
+        sent += len(batch)
+        done = sent - 2 * workers * size
+        quick = int(BATCH_SECONDS * done / workers / max(time.monotonic() - start, 1e-3))
+        # The last ones are small again, so that the workers end together.
+        size = min(max(BATCH_PAGES, min(quick, (len(urls) - sent) // (2 * workers))), largest)
 
 
 def starting_workers(fetches: Iterable[Fetch], workers: int | None) -> Iterator[Fetch]:

@@ -19,6 +19,7 @@ from typing import Any
 import cloudpickle
 import distributed
 
+from extractors.workers.processes import tune_process
 from orchestration.dask.lease import Lease
 from orchestration.dask.relay import RelayedProgress
 from orchestration.harvest.turns import Turns
@@ -85,6 +86,7 @@ def _attempt(lease: Lease, work: bytes) -> bytes:
     try:
         if problem := lease.problem():
             raise DaskError(f"the worker {distributed.get_worker().address} {problem}")
+        tune_process()
         return bytes(cloudpickle.dumps(pickle.loads(work)()))
     except BaseException as error:
         trace = traceback.format_exc()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pickle
 from collections import defaultdict
 
 from extractors.sampling import digest
@@ -16,19 +17,27 @@ class Copies:
     """Remembers the pages seen so far. The first object with a key has it as its id."""
 
     def __init__(self) -> None:
+        # Most keys never come again, and their pages take a third of the memory this way.
+        self._alone: dict[str, bytes] = {}
         self._pages: dict[str, list[Marks]] = defaultdict(list)
         self._ids: dict[tuple[str, str | None], list[str]] = defaultdict(list)
 
     def id_of(self, marks: Marks) -> str:
-        object_id = marks.key
-        if object_id in self._pages:
-            object_id = self._copied_id(marks) or own_id(marks)
+        if packed := self._alone.pop(marks.key, None):
+            self._add(marks.key, Marks(*pickle.loads(packed)))
+        if marks.key not in self._pages:
+            self._alone[marks.key] = pickle.dumps(tuple(marks))
+            return marks.key
+        object_id = self._copied_id(marks) or own_id(marks)
+        self._add(object_id, marks)
+        return object_id
+
+    def _add(self, object_id: str, marks: Marks) -> None:
         if object_id not in self._pages:
             for clue in _clues(marks):
                 self._ids[clue].append(object_id)
         if len(self._pages[object_id]) < MAX_COPIES:
             self._pages[object_id].append(marks)
-        return object_id
 
     def _copied_id(self, marks: Marks) -> str | None:
         likely = (found for clue in _clues(marks) for found in self._ids[clue][-MAX_COPIES:])

@@ -17,7 +17,7 @@ from warehouse.tables.columns import stored_tables
 # The outputs that have several rows for an object.
 DETAILS = ("pairs", "variants", "images", "answers")
 # They are written in parts of about this many rows, so that memory does not grow with the site.
-ROWS_PER_FILE = 200_000
+ROWS_PER_FILE = 50_000
 # The output that lists each object's further pages, if several show it under the same URL.
 REPEATS = "repeats"
 
