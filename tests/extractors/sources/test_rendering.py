@@ -161,19 +161,11 @@ def test_auto_renders_only_the_patterns_where_it_matters(serve):
 
 
 @in_browser
-def test_elements_with_text_are_stamped_with_their_boxes(serve):
+def test_boxes_and_awkward_pages(serve, monkeypatch):
     style = "position: absolute; left: 30px; width: 200px; height: 40px"
-    site = serve({"/": f'<div id=root></div><h1 style="{style}">Tent</h1><script>{FILL}</script>'})
-    with rendering(site, render="always") as (_, visit):
-        root = parse(visit("/").page).root
-    assert [element.tag for element in root.iter() if box_of(element)] == ["p", "h1"]
-    assert box_of(root.find(".//h1")) == (30, 200, 40)
-
-
-@in_browser
-def test_awkward_pages(serve, monkeypatch):
     site = serve(
         {
+            "/boxes": f'<div id=root></div><h1 style="{style}">Tent</h1><script>{FILL}</script>',
             "/late": f"<p id=root><script>setTimeout(() => {{ {FILL} }}, 900)</script>",
             "/moved": "<script>location = '/en/'</script>",
             "/forbidden": '<script src="/no.js"></script>',
@@ -181,6 +173,9 @@ def test_awkward_pages(serve, monkeypatch):
         }
     )
     with rendering(site) as (renderer, visit):
+        root = parse(visit("/boxes").page).root
+        assert [element.tag for element in root.iter() if box_of(element)] == ["p", "h1"]
+        assert box_of(root.find(".//h1")) == (30, 200, 40)
         assert not is_shell(visit("/late").page)
         assert links(parse(visit("/moved").page)) == [f"{site.url}/en/"]
         assert "robots.txt forbids" in visit("/forbidden").error

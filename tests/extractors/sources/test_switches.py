@@ -197,5 +197,5 @@ class ScriptedShop(Shop):
 
 @in_browser
 def test_a_script_that_switches_changes_no_later_page(serve, read):
-    fetches, _ = read(serve(ScriptedShop("/", products=2)).url + "/")
-    assert products_as_shown(fetches) == expected(products=2)
+    fetches, _ = read(serve(ScriptedShop("/", products=4)).url + "/")
+    assert products_as_shown(fetches) == expected(products=4)
