@@ -226,3 +226,12 @@ def test_a_cut_far_into_a_gzipped_archive_keeps_every_record_before_it(read_arch
     first, second, third = map(gzip.compress, RECORDS)
     fetches, cut_short = read_archive(first, padding, second, third[:40])
     assert (list(fetches), cut_short) == (["/0", "/1"], "the archive is cut off in record 3")
+
+
+def test_headers_may_be_folded_malformed_or_in_latin_1(read_archive):
+    head = b"HTTP/1.1 200 OK\r\nno colon\r\nCONTENT-TYPE : text/html;\r\n charset=koi8-r\r\n"
+    fetches, _ = read_archive(record("/0", head + b"ETag: caf\xe9\r\n\r\n" + HTML))
+    assert (fetches["/0"].page.content_type, fetches["/0"].etag) == (
+        "text/html; charset=koi8-r",
+        "café",
+    )
