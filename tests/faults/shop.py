@@ -15,7 +15,7 @@ from orchestration.demo_site.paths import product_path
 from orchestration.settings import load_settings
 from tests.faults.children import Command
 from tests.orchestration.stage_runs import run_stages
-from warehouse import WarehouseError, connect
+from warehouse import WarehouseError, connect, spares
 from warehouse.files import PARTIAL_PREFIX
 from warehouse.releases import Release
 
@@ -67,6 +67,7 @@ def stage_release(home, folder):
 
 
 def _switch(release, database, home):
+    spares.LARGE_BYTES = 0  # in a child process; a large database takes more steps
     with home.lock("publish"):
         release.install(home, Path(shutil.copy(database, home.cache)))
 

@@ -30,6 +30,7 @@ from tests.faults.shop import (
 )
 from tests.orchestration.stage_runs import save_shop
 from warehouse.publish.publishing import publish_or_raise
+from warehouse.spares import remove_spares
 from warehouse.store.alerts import AlertStore
 from warehouse.store.sites import SiteStore
 
@@ -152,8 +153,12 @@ def test_a_kill_at_any_step_of_the_switch_shows_the_old_or_the_new(
         shutil.rmtree(used.releases)
         shutil.copytree(first_harvest.home.releases, used.releases)
         shutil.copy(first_harvest.home.database, used.database)
+        remove_spares(used)
+        (used.cache / "spares").mkdir()
+        (used.cache / "spares" / "half-mended").write_bytes(bytes(10**6))
 
     switch = stage_release(used, tmp_path)
+    switch_back()
     steps = run_whole(used, switch).steps["switch"]
     states = [old[0], published(used)[0]]
     seen = []
