@@ -64,9 +64,11 @@ def _no_outside_home(pytestconfig):
 
 
 @pytest.fixture(scope="session")
-def new_home(tmp_path_factory):
+def new_home(tmp_path_factory, worker_id):
     """Makes homes that have the dbt project parsed already, which saves seconds each."""
-    parsed = Home.at(tmp_path_factory.mktemp("parsed")).create()
+    own = tmp_path_factory.getbasetemp()
+    # One for all workers, so that one of them parses and the others wait.
+    parsed = Home.at((own if worker_id == "master" else own.parent) / "parsed").create()
 
     def make(name="home"):
         manifest_file(parsed)

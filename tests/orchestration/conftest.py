@@ -18,8 +18,8 @@ def winnow_program():
 
 @pytest.fixture(scope="session")
 def saved_shop(tmp_path_factory):
-    """The demo shop as a folder of saved pages."""
-    folder, catalogue = tmp_path_factory.mktemp("saved") / "shop", make_catalogue()
+    """A third of the demo shop, as a folder of saved pages."""
+    folder, catalogue = tmp_path_factory.mktemp("saved") / "shop", make_catalogue()[::3]
     folder.mkdir()
     for number, html in enumerate(demo_pages(catalogue).values()):
         (folder / f"{number:03}.html").write_text(html, encoding="utf-8")

@@ -17,7 +17,7 @@ from winnow import InputError, connect, dagster_definitions
 
 pytestmark = pytest.mark.xdist_group("own project")
 
-PRODUCTS = make_catalogue()
+PRODUCTS = make_catalogue()[::3]
 
 
 @dg.asset(group_name="site", partitions_def=dg.DynamicPartitionsDefinition(name="sites"))

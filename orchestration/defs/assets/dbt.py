@@ -29,7 +29,10 @@ ALWAYS_REPORTED = "alerts"
 def build_dbt_assets(
     home: Home, step: str = "warehouse", is_bare: bool = False
 ) -> dg.AssetsDefinition:
-    plan = plan_own_models(home, _datasets(home))
+    datasets = _datasets(home)
+    # With nothing to plan, the run can start while dbt is still loading.
+    has_own = datasets or home.models.exists()
+    plan = with_dbt(plan_own_models, home, datasets) if has_own else ModelsPlan()
 
     def published_models(context: dg.AssetExecutionContext) -> Iterator[Any]:
         is_whole = len(context.selected_asset_keys) == len(ours.keys) + len(plan.files)

@@ -17,11 +17,13 @@ from orchestration.runner.instance import open_instance
 
 pytestmark = pytest.mark.xdist_group("demo")
 
+OBJECTS = len(make_catalogue())
 
-def test_the_demo_finds_and_scores_the_objects(demo, query, saved_shop):
+
+def test_the_demo_finds_and_scores_the_objects(demo, query):
     assert query(demo.home, "select outcome from harvests") == [("complete",)] * 6
     counts = "select count(*), count(title), count(price) from sites.demo"
-    assert query(demo.home, counts) == [(saved_shop.objects,) * 3]
+    assert query(demo.home, counts) == [(OBJECTS,) * 3]
     scores = query(demo.home, "select site, page_f1, pair_f1 > 0.9 from site_scores order by site")
     assert scores == [("demo", 1, True), ("demo_list", 1, True), ("demo_nl", 1, True)]
     assert "made-up data" in demo.result.stdout
@@ -63,7 +65,7 @@ def test_the_summary_ends_with_a_query_that_works(demo, winnow, query):
     assert title in winnow(*shlex.split(command)).stdout
 
 
-def test_runs_are_recorded_with_counts_and_checks(demo, saved_shop):
+def test_runs_are_recorded_with_counts_and_checks(demo):
     with open_instance(demo.home, []) as instance:
         runs = [(run.job_name, run.is_success) for run in instance.get_runs()]
         wanted = dg.AssetRecordsFilter(dg.AssetKey(["site", "extractions"]), ["demo"])
@@ -71,7 +73,7 @@ def test_runs_are_recorded_with_counts_and_checks(demo, saved_shop):
         check = dg.AssetCheckKey(dg.AssetKey("objects"), "objects_key")
         assert instance.get_latest_asset_check_evaluation_record(check).evaluation.passed
     assert runs == [("publish", True), *[("store_site", True)] * 3] * 2
-    assert extractions.asset_materialization.metadata["objects"].value == saved_shop.objects
+    assert extractions.asset_materialization.metadata["objects"].value == OBJECTS
 
 
 def test_the_demo_raises_no_doubt_and_every_field_has_a_confidence(demo, query):
@@ -110,11 +112,11 @@ def test_sql_refuses_in_one_line(demo, winnow, statement, cause, tmp_path, monke
     assert not list(tmp_path.iterdir())
 
 
-def test_status_and_export(demo, winnow, saved_shop, tmp_path):
+def test_status_and_export(demo, winnow, tmp_path):
     row = winnow("status", home=demo.home).stdout.splitlines()[2].split()
-    assert (row[0], row[1], row[3]) == ("demo", "complete", str(saved_shop.objects))
+    assert (row[0], row[1], row[3]) == ("demo", "complete", str(OBJECTS))
     winnow("export", "demo", tmp_path / "shop.jsonl", home=demo.home)
-    assert len((tmp_path / "shop.jsonl").read_bytes().splitlines()) == saved_shop.objects
+    assert len((tmp_path / "shop.jsonl").read_bytes().splitlines()) == OBJECTS
 
 
 def test_extract_applies_the_stored_wrapper_to_one_live_page(demo, winnow, query):

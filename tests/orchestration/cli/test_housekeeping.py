@@ -6,9 +6,13 @@ from decimal import Decimal
 
 import pytest
 
+from orchestration.alerts.raising import raise_alerts
+from orchestration.defs.resources import HarvestConfig
 from orchestration.demo_site import demo_pages
 from orchestration.demo_site.catalogue import make_catalogue
+from orchestration.messages.progress import Progress
 from orchestration.runner.instance import open_instance
+from orchestration.runner.runs import Runner
 from orchestration.settings import load_settings
 from orchestration.settings.file import settings_file
 from tests.orchestration.stage_runs import run_stages, save_shop
@@ -23,7 +27,7 @@ KEPT = ("objects", "pairs", "page_html", "price_history", "value_changes", "obje
 
 
 @pytest.fixture(scope="module")
-def used_home(new_home, winnow, tmp_path_factory):
+def used_home(new_home, tmp_path_factory):
     home, folder = new_home(), tmp_path_factory.mktemp("saved") / "shop"
     settings_file(home).write_text(
         f"[sites.shop]\nsource = '{folder}'\n\n# Not ours.\n[sites.other]\nsource = '{folder}'\n"
@@ -33,7 +37,10 @@ def used_home(new_home, winnow, tmp_path_factory):
     for cut in ("1.25", "1.10"):
         cheaper = [replace(product, price=Decimal(cut)) for product in CATALOGUE[:10]]
         save_shop(folder, demo_pages([*cheaper, *CATALOGUE[10:]]))
-        winnow("harvest", "shop", home=home)
+        with open_instance(home, ["shop"]) as instance:
+            Runner(home, instance, Progress()).store_sites(["shop"], HarvestConfig(), print)
+    raise_alerts(home, load_settings(home))  # until then, the earlier objects are needed
+    assert not publish(home).failures
     return home
 
 

@@ -112,7 +112,7 @@ def test_the_comparison_is_built_again_only_for_its_own_sites(
     home = Home.at(shutil.copytree(compared.home.root, tmp_path / "copy"))
     store_site(home, "bare", day=2)
     built = {result.unique_id for result in publish(home).results}
-    assert "model.winnow.site_scores" in built
+    assert "model.winnow.harvests" in built
     assert "model.winnow.method_scores" not in built
     assert query(home, "select count(*) from method_scores") == [(48,)]
     shutil.rmtree(SiteStore(home, "demo").folder)

@@ -6,8 +6,6 @@ from decimal import Decimal
 import pytest
 
 from extractors.wrappers.lists import locating
-from orchestration.demo_site import demo_pages
-from orchestration.demo_site.catalogue import make_catalogue
 from orchestration.settings import load_settings
 from tests.extractors.lists import card, cards, name, paged, price
 from tests.extractors.sites import COLOURS
@@ -103,8 +101,7 @@ def test_the_records_of_a_page_that_cannot_be_read_are_not_gone(home, tmp_path, 
     assert (run.outcome, run.objects.height) == ("partial", COUNT)
 
 
-def test_the_choice_of_objects_is_remembered(home, winnow, query, tmp_path):
-    shop = save_shop(tmp_path / "shop", demo_pages(make_catalogue()))
-    winnow("harvest", shop, "--objects", "lists", home=home)
+def test_the_choice_of_objects_is_remembered(home, winnow, query, saved_shop):
+    winnow("harvest", saved_shop.folder, "--objects", "lists", home=home)
     assert load_settings(home).sites["shop"].objects == "lists"
     assert query(home, "select bool_and(url != source_url) from objects") == [(True,)]

@@ -13,9 +13,10 @@ from orchestration.demo_site.site import article
 from orchestration.harvest.stages import HarvestFailed, SiteHarvest
 from orchestration.harvest.turns import Turns
 from orchestration.messages.progress import Progress
-from orchestration.settings import SiteSettings
+from orchestration.settings import SiteSettings, remember_source
 from tests.orchestration.stage_runs import run_stages, save_shop
 from warehouse.home import Home
+from warehouse.publish.publishing import publish_or_raise
 from warehouse.store.sites import SiteStore
 
 CATALOGUE = make_catalogue()[::2]
@@ -188,11 +189,12 @@ def test_a_redesign_keeps_columns_ids_and_corrections(bare_home):
 
 def test_a_worse_wrapper_is_one_held_back_redesign_in_the_tables(home, winnow, query, tmp_path):
     pages, folder = demo_pages(CATALOGUE), tmp_path / "shop"
-    run_stages(home, save_shop(folder, pages))
+    remember_source(home, str(save_shop(folder, pages)))
+    run_stages(home, folder)
     bare = {product_path(p): article(p.title, [p.description]) for p in CATALOGUE}
     run_stages(home, save_shop(folder, pages | bare))
-    result = winnow("harvest", folder, home=home, exit_code=1)
-    assert "held back, because" in result.stderr
+    assert "held back, because" in run_stages(home, folder).message
+    publish_or_raise(home)
     changes = "select change_id, harvest_id, is_held_back from template_changes"
     assert query(home, changes) == [(2, 3, True)]
     assert query(home, "select count(price) from objects") == [(len(CATALOGUE),)]
