@@ -26,8 +26,8 @@ from extractors.sources.crawl.rendering.tabs import Tab
 from extractors.sources.crawl.rendering.traffic import HTML_IN_UTF8, ScriptCache, Traffic
 from extractors.workers.processes import core_count
 
-# A page spends about half of its time waiting to be still.
-_TABS_PER_CORE = 2
+# A page spends most of its time waiting to be still.
+_TABS_PER_CORE = 3
 _PARSING_SECONDS = 0.05
 _QUIET_SECONDS = 0.3
 # A page with a clock, a carousel or polling never stops changing.
