@@ -9,7 +9,6 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from copy import deepcopy
 from pathlib import Path
 
 from lxml import etree
@@ -21,7 +20,6 @@ from extractors.pipeline import extract_records, find_templates, learn_wrapper
 from extractors.sources import read_source, resolve_source
 from extractors.workers.processes import tune_process
 from extractors.wrappers import Wrapper
-from extractors.wrappers.applying import ObjectRow
 
 OPTIONS = Options(workers=1)
 SHOP_SYNTAXES = ["json-ld", "microdata", "opengraph"]
@@ -89,50 +87,19 @@ def time_site(archive: Path, pages: Sequence[Page], runs: int) -> list[str]:
     return [f"{least:.1f} s", *ratios, f"{one:.1f} s, {two:.1f} s: {one / two:.2f}×"]
 
 
-def check_shortcut(pages: Sequence[Page]) -> list[str]:
-    """How many objects come out otherwise when each page is read whole."""
-    listed = PageList(pages)
-    quick = learned(listed)
-    whole = deepcopy(quick)
-    for rules in whole.domains.values():
-        rules.shortcut = None
-    if whole == quick:
-        return ["no shortcut", "", ""]
-    ours, theirs = (
-        {record["url"]: record for record in extract_records(listed, OPTIONS, wrapper)}
-        for wrapper in (quick, whole)
-    )
-    urls = ours.keys() | theirs.keys()
-    differing = (
-        sum(_values(ours.get(url), sources) != _values(theirs.get(url), sources) for url in urls)
-        for sources in (("page", "markup"), ("page", "markup", "inferred"))
-    )
-    return [str(len(urls)), *map(str, differing)]
-
-
-def _values(record: ObjectRow | None, sources: Sequence[str]) -> object:
-    if record is None:
-        return None
-    pairs = [(p["label"], p["value"]) for p in record["pairs"] if p["label_source"] in sources]
-    return record | {"pairs": pairs}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archives", nargs="+", type=Path)
     parser.add_argument("--runs", type=int, default=3, help="the quickest counts")
-    parser.add_argument("--shortcut", action="store_true", help="check it, and time nothing")
     options = parser.parse_args()
     tune_process()
     rows = []
     for archive in options.archives:
         pages = [fetch.page for fetch in read_source(resolve_source(str(archive))) if fetch.page]
-        row = check_shortcut(pages) if options.shortcut else time_site(archive, pages, options.runs)
+        row = time_site(archive, pages, options.runs)
         rows.append([archive.name.partition(".")[0], len(pages), *row])
     heads = ["floor", "extract", "stored wrapper", "extruct", "with three syntaxes"]
     heads.append("one worker, two")
-    if options.shortcut:
-        heads = ["objects", "differ in a fixed column or labelled pair", "differ at all"]
     print_table(["site", "pages", *heads], rows)
 
 

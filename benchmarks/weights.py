@@ -46,7 +46,7 @@ def _amounts(outline: Outline, page: PageCandidates) -> list[Amount]:
 
 Finder = Callable[[Outline, PageCandidates], Sequence[Candidate]]
 FINDERS: dict[str, Finder] = {
-    "TITLE": lambda o, p: title_candidates(o, p.page_title, p.embedded, (), None),
+    "TITLE": lambda o, p: title_candidates(o, o.nodes, p.page_title, p.embedded, ()),
     "PRICE": _amounts,
     "DESCRIPTION": lambda o, p: find_unlabelled(o, p.zones, p.title_at, p.embedded).descriptions,
     "IMAGE": lambda o, p: find_unlabelled(o, p.zones, p.title_at, p.embedded).images,

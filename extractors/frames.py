@@ -37,6 +37,8 @@ FIELD_CHANGES = schema_of("field_changes", without="change_id")
 DOUBTS = schema_of("doubts", without="position")
 # What tells objects apart, besides their columns. It is stored, but not published.
 MARKS = pl.Schema(dict.fromkeys(("url", "source_url", "key", "language", "facts"), pl.String()))
+# How many of a page's objects the compiled rules read, and how many were weighed. Not published.
+READINGS = pl.Schema({"url": pl.String(), "compiled": pl.Int32(), "weighed": pl.Int32()})
 
 
 def of(schema: pl.Schema, rows: Sequence[Mapping[str, Any]]) -> pl.DataFrame:

@@ -58,7 +58,8 @@ class Extraction:
 
     `late_values` are what later lists show of a record, by `url`, and its first did not.
     `answers` has a row for each asked field that an object has. `flaws` name the limits that cut
-    pages, which the first stage only knows of the pages that it parsed.
+    pages, which the first stage only knows of the pages that it parsed. `readings` count, by
+    page, the objects that the compiled rules read and those that were weighed.
     """
 
     objects: pl.DataFrame
@@ -71,6 +72,7 @@ class Extraction:
     late_values: pl.DataFrame = field(default_factory=lambda: _no_rows("objects"))
     answers: pl.DataFrame = field(default_factory=lambda: _no_rows("answers"))
     flaws: list[tuple[str, str]] = field(default_factory=list)
+    readings: list[tuple[str, int, int]] = field(default_factory=list)
 
 
 def learn_wrapper(
@@ -153,6 +155,7 @@ def extract_objects(
             frames.of(frames.OBJECTS, late_values),
             frames.of(frames.schema_of("answers"), answers),
             [(url, result.flaw) for url, result in batch if result.flaw],
+            [(url, r.compiled, r.weighed) for url, r in batch if r.compiled or r.weighed],
         )
 
 
@@ -220,7 +223,6 @@ def _read_pages(
         from extractors.asking.answering import Answerer  # slow to load, and few ask for fields
 
         answerer = Answerer(choices)
-        wrapper = answerer.opened(wrapper)
         ready = [Outcome(u, answerer.answered(its)) for u, its in sorted((sampled or {}).items())]
     applier = Applier(wrapper, options.corrections, urls is None, answerer)
     runner = PageRunner(pages, options.workers, progress)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from extractors.asking import finders
@@ -23,22 +23,15 @@ class Answerer:
     def __init__(self, choices: Iterable[FieldChoice]) -> None:
         self._choices = list(choices)
 
-    def opened(self, wrapper: Wrapper) -> Wrapper:
-        """The wrapper, no longer skipping the blocks that hold an answer."""
-        blocks = {path for choice in self._choices for path in choice.blocks}
-        domains = dict(wrapper.domains)
-        for domain, rules in wrapper.domains.items():
-            if rules.shortcut and blocks:
-                skipped = [path for path in rules.shortcut.skipped_paths if path not in blocks]
-                shortcut = replace(rules.shortcut, skipped_paths=skipped)
-                domains[domain] = replace(rules, shortcut=shortcut)
-        return replace(wrapper, domains=domains)
-
     def __call__(self, read: ReadPage, row: ObjectRow) -> list[Answer | None]:
         return self._answers(View(read, row))
 
     def _answers(self, view: View) -> list[Answer | None]:
-        spots = partial(finders.read, view)
+        whole = cache(view.of_whole_page)
+
+        def spots(source: Source) -> list[Spot]:
+            return finders.read(whole() if finders.needs_page(source) else view, source)
+
         return [_first(c, c.readings, spots, view.row, view.conventions) for c in self._choices]
 
     def answered(self, sampled: PageObjects) -> PageObjects:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, NamedTuple
 
 from extractors.naming.asked import AskedField
@@ -48,8 +48,7 @@ class FieldChoice:
     """The first of the `readings` that gives an object a value is its answer.
 
     `source` says in words where that is, and is None if nothing fits. `coverage` is measured on a
-    sample. `examples` are answers by object, to know the field by after a redesign. `blocks` are
-    those that the wrapper would skip, and the readings need.
+    sample. `examples` are answers by object, to know the field by after a redesign.
     """
 
     asked: AskedField
@@ -59,7 +58,6 @@ class FieldChoice:
     reason: str = ""
     readings: tuple[Reading, ...] = ()
     examples: dict[str, str] = field(default_factory=dict)
-    blocks: tuple[str, ...] = ()
 
     @property
     def warning(self) -> str | None:
@@ -79,6 +77,7 @@ def choices_from_data(data: Iterable[dict[str, Any]]) -> list[FieldChoice]:
     choices = []
     for stored in data:
         readings = (Reading(**r | {"source": Source(*r["source"])}) for r in stored["readings"])
-        typed = {"readings": tuple(readings), "blocks": tuple(stored["blocks"])}
-        choices.append(FieldChoice(**stored | typed | {"asked": AskedField(**stored["asked"])}))
+        known = {f.name: stored[f.name] for f in fields(FieldChoice)}
+        typed = {"asked": AskedField(**stored["asked"]), "readings": tuple(readings)}
+        choices.append(FieldChoice(**known | typed))
     return choices

@@ -70,6 +70,13 @@ class View:
         # The elements of each hook that has been proposed, which saves searching for them again.
         self.hooked: dict[str, list[Element]] = {}
 
+    def of_whole_page(self) -> View:
+        return (
+            View(self.read.with_whole_outline(), self.row)
+            if self.read.is_compiled or self.outline.gaps
+            else self
+        )
+
     def zone(self, position: int) -> int:
         zones = self.read.page.zones
         return zones[min(position, len(zones) - 1)] if zones else OWN
@@ -113,13 +120,11 @@ class View:
         return lines
 
     def node_around(self, element: Element) -> Node | None:
-        """Its own node or the nearest above. None within a block that was skipped."""
+        """Its own node, or the nearest above."""
         nodes = self.nodes
-        if node := nodes.get(element):
-            return node
-        node = next((nodes[e] for e in element.iterancestors() if e in nodes), None)
-        is_gap = node and node.end - node.start == 1 and node.start in self.outline.gaps
-        return None if is_gap else node
+        return nodes.get(element) or next(
+            (nodes[e] for e in element.iterancestors() if e in nodes), None
+        )
 
     def spot(self, node: Node, start: int | None = None, end: int | None = None) -> Spot:
         """The node's text or a part of it, without buttons and hidden parts if it has more."""
@@ -141,13 +146,6 @@ class View:
 
     def has_lines(self, spot: Spot) -> bool:
         return spot.end > spot.start and self.runs[spot.start].line != self.runs[spot.end - 1].line
-
-    def paths_around(self, spot: Spot) -> set[str]:
-        """Of the elements that hold the spot, its label just before it, or a part of it."""
-        if spot.node is None:
-            return set()
-        runs = self.runs[max(0, spot.start - 2) : min(spot.end, spot.start + MAX_SPOT_RUNS)]
-        return {node.path for inner in {run.node for run in runs} for node in inner.lineage()}
 
     def worth(self, spot: Spot) -> float:
         """How likely its place is to hold a fact of the object, from 0 to 1."""

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from extractors.candidates import titles
 from extractors.candidates.asides import mark_asides
 from extractors.candidates.candidate import Candidate
 from extractors.candidates.codes import code_in_url, printed_code
-from extractors.candidates.focus import Focus
 from extractors.candidates.layouts import Proposal, propose_pairs
 from extractors.candidates.markup.embedded import Embedded, read_embedded
 from extractors.candidates.prices.amounts import Amount, price_candidates
@@ -72,10 +72,31 @@ class PageCandidates:
         return zip(self.zones, self.sizes, strict=True)
 
 
+class Head(NamedTuple):
+    """What a page says of itself outside its text: the first fields of `PageCandidates`."""
+
+    url: str
+    canonical_url: str | None
+    language: str | None
+    page_title: str
+    embedded: Embedded
+
+
+def read_head(outline: Outline, reads_scripts: bool) -> Head:
+    document = outline.document
+    page_title = tidy(document.root.findtext(".//title") or "")
+    headings, canonical_url = main_headings(document), _canonical_url(outline)
+    embedded = read_embedded(document, f"{page_title} {' '.join(headings)}")
+    if reads_scripts:
+        urls = [document.url, canonical_url or document.url]
+        add_script_claims(embedded, outline, headings, page_title, urls)
+    language = document.root.get("lang") or document.root.get("xml:lang")
+    return Head(document.url, canonical_url, language, page_title, embedded)
+
+
 def find_candidates(
     outline: Outline,
     known_slots: Container[str] = (),
-    focus: Focus | None = None,
     record_titles: list[Candidate] | None = None,
     reads_scripts: bool = True,
 ) -> PageCandidates:
@@ -83,48 +104,41 @@ def find_candidates(
 
     With `record_titles`, the page is one record of a list, and all of it is about that object.
     """
-    document = outline.document
-    page_title = tidy(document.root.findtext(".//title") or "")
-    headings, canonical_url = main_headings(document), _canonical_url(outline)
-    embedded = read_embedded(document, f"{page_title} {' '.join(headings)}")
-    if reads_scripts and record_titles is None:
-        urls = [document.url, canonical_url or document.url]
-        add_script_claims(embedded, outline, headings, page_title, urls)
-    title_candidates = [] if embedded.is_in_scripts else record_titles
-    if title_candidates is None:
-        title_candidates = titles.title_candidates(
-            outline, page_title, embedded, known_slots, focus
+    head = read_head(outline, reads_scripts and record_titles is None)
+    embedded = head.embedded
+    found = [] if embedded.is_in_scripts else record_titles
+    if found is None:
+        found = titles.title_candidates(
+            outline, outline.nodes, head.page_title, embedded, known_slots
         )
-    title = best(title_candidates, {}, 0.0)
-    title_at = title.start if title else -1
+    title = runs_of(best(found, {}, 0.0))
     if record_titles is None:
-        zones, cards = find_zones(outline, title_at)
-        mark_asides(outline, zones, title_at)
+        zones, cards = find_zones(outline, title.start)
+        mark_asides(outline, zones, title.start)
     else:
         zones, cards = bytearray(len(outline.runs)), []
-    title_runs = range(title_at, title.end if title else -1)
-    amounts = price_candidates(outline, zones, title_runs, embedded, known_slots)
-    compare_amounts(amounts, title_at)
+    amounts = price_candidates(outline, zones, title, embedded, known_slots)
+    compare_amounts(amounts, title.start)
     return PageCandidates(
-        url=document.url,
-        canonical_url=canonical_url,
-        language=document.root.get("lang") or document.root.get("xml:lang"),
-        page_title=page_title,
-        embedded=embedded,
-        title_at=title_at,
-        titles=title_candidates,
+        *head,
+        title_at=title.start,
+        titles=found,
         amounts=amounts,
-        proposals=propose_pairs(outline, zones, title_at, focus),
-        stock_notices=stock_notices(outline, zones, title_runs),
-        unlabelled=find_unlabelled(outline, zones, title_at, embedded),
+        proposals=propose_pairs(outline, zones, title.start),
+        stock_notices=stock_notices(outline, zones, title),
+        unlabelled=find_unlabelled(outline, zones, title.start, embedded),
         cards=cards,
-        printed_code=printed_code(outline, zones, title_at),
+        printed_code=printed_code(outline, zones, title.start),
         code_in_url=code_in_url(outline),
-        button=buy_button(outline, zones, title_at),
+        button=buy_button(outline, zones, title.start),
         paths=[run.node.path for run in outline.runs],
         zones=zones,
         sizes=[len(run.text) for run in outline.runs],
     )
+
+
+def runs_of(title: Candidate | None) -> range:
+    return range(title.start, title.end) if title else range(-1, -1)
 
 
 def _canonical_url(outline: Outline) -> str | None:

@@ -31,6 +31,11 @@ _KNOWN_LABELS = words.GTIN_LABELS | words.BRAND_LABELS | words.STOCK_LABELS
 
 def keep_pairs(proposals: Sequence[Proposal], rules: PairRules) -> list[tuple[Proposal, float]]:
     """The page's pairs in page order, each fact once, with their confidence."""
+    return each_once(rated_pairs(proposals, rules))
+
+
+def rated_pairs(proposals: Sequence[Proposal], rules: PairRules) -> list[tuple[Proposal, float]]:
+    """The proposals that count, with no two for one text."""
     repeated = _repeated_labels(proposals, rules)
     menus = _menus(proposals) if rules.slots is None else set()
     rated = []
@@ -41,9 +46,13 @@ def keep_pairs(proposals: Sequence[Proposal], rules: PairRules) -> list[tuple[Pr
             and (proposal.slot, proposal.label) not in repeated
             and not is_menu
         ):
-            if confidence := _confidence(proposal, rules):
-                rated.append((_without_tails(proposal, rules.tails), confidence))
-    kept = _without_overlaps(rated)
+            if confidence := slot_confidence(proposal, rules):
+                rated.append((without_tails(proposal, rules.tails), confidence))
+    return _without_overlaps(rated)
+
+
+def each_once(kept: list[tuple[Proposal, float]]) -> list[tuple[Proposal, float]]:
+    """Less the pairs that repeat another, and the hidden ones whose label is also shown."""
     shown = {squash(p.label) for p, _ in kept if not p.is_hidden}
     first_seen: dict[tuple[str, str], Proposal] = {}
     pairs = []
@@ -85,7 +94,7 @@ def _menus(proposals: Sequence[Proposal]) -> set[tuple[str, int]]:
     }
 
 
-def _confidence(proposal: Proposal, rules: PairRules) -> float:
+def slot_confidence(proposal: Proposal, rules: PairRules) -> float:
     if rules.slots is None:
         return _confidence_alone(proposal)
     if rule := rules.slots.get(proposal.slot):
@@ -148,7 +157,7 @@ def _is_tile(proposal: Proposal) -> bool:
     return is_figure if proposal.layout == "after" else proposal.label.count(" ") < 2
 
 
-def _without_tails(proposal: Proposal, tails: list[str]) -> Proposal:
+def without_tails(proposal: Proposal, tails: list[str]) -> Proposal:
     last = proposal.items[-1]
     if not last.tail or last.tail not in tails:
         return proposal

@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import lru_cache
 
 from extractors.candidates.candidate import Candidate, from_text
-from extractors.candidates.focus import Focus
 from extractors.candidates.markup.embedded import Embedded
 from extractors.candidates.voting import best, learn_weights
 from extractors.document.links import other_page
@@ -38,15 +37,14 @@ _WORDS = re.compile(r"\w+")
 
 def title_candidates(
     outline: Outline,
+    nodes: Sequence[Node],
     page_title: str,
     embedded: Embedded,
     known_slots: Container[str],
-    focus: Focus | None,
 ) -> list[Candidate]:
     """Headings, and any text that the `<title>` or the markup repeats."""
     witnesses = _Witnesses(outline.document.url, page_title, embedded)
     candidates = []
-    nodes = [n for n in outline.nodes if n.path in focus.title_paths] if focus else outline.nodes
     for node in nodes:
         if node.end - node.start > MAX_TITLE_RUNS or node.looks & CONTROL:
             continue

@@ -64,6 +64,15 @@ class Unlabelled:
 def find_unlabelled(
     outline: Outline, zones: bytearray, title_at: int, embedded: Embedded
 ) -> Unlabelled:
+    texts, descriptions = texts_and_descriptions(outline, zones, title_at, embedded)
+    images = image_candidates(outline, outline.images, zones, title_at, embedded)
+    steps, contacts = find_breadcrumb(outline, title_at), find_contacts(texts, title_at)
+    return Unlabelled(texts, descriptions, images, steps, contacts)
+
+
+def texts_and_descriptions(
+    outline: Outline, zones: bytearray, title_at: int, embedded: Embedded
+) -> tuple[list[Candidate], list[Description]]:
     texts: list[Candidate] = []
     prose: Counter[Node] = Counter()
     own = [r for r in outline.runs if zones[r.start] == OWN and not r.node.looks & CONTROL]
@@ -81,16 +90,8 @@ def find_unlabelled(
     if len(texts) > MAX_TEXTS:
         texts = sorted(texts, key=lambda text: abs(text.start - title_at))[:MAX_TEXTS]
         texts.sort(key=lambda text: text.start)
-    return Unlabelled(
-        texts,
-        [
-            _description(outline, node, size, embedded)
-            for node, size in prose.most_common(MAX_DESCRIPTIONS)
-        ],
-        image_candidates(outline, zones, title_at, embedded),
-        _breadcrumb(outline, title_at),
-        _contacts(texts, title_at),
-    )
+    longest = prose.most_common(MAX_DESCRIPTIONS) if prose else ()
+    return texts, [_description(outline, node, size, embedded) for node, size in longest]
 
 
 def _unprinted_label(run: Run) -> str | None:
@@ -141,7 +142,7 @@ def _description(outline: Outline, node: Node, size: int, embedded: Embedded) ->
     )
 
 
-def _breadcrumb(outline: Outline, title_at: int) -> list[Candidate]:
+def find_breadcrumb(outline: Outline, title_at: int) -> list[Candidate]:
     tried: set[Node] = set()
     for link in outline.links:
         if link.start > title_at + BREADCRUMB_REACH:
@@ -164,7 +165,7 @@ def _breadcrumb(outline: Outline, title_at: int) -> list[Candidate]:
     return []
 
 
-def _contacts(texts: list[Candidate], title_at: int) -> dict[str, Candidate]:
+def find_contacts(texts: list[Candidate], title_at: int) -> dict[str, Candidate]:
     """The first telephone number, e-mail address and website after the title."""
     contacts: dict[str, Candidate] = {}
     for text in texts:

@@ -32,8 +32,10 @@ _TRACKING_PARAMETER = re.compile(
 
 def base_url(document: Document) -> str:
     """What the page's relative links start from."""
-    declared = _BASE(document.root)
-    return (declared and resolve(document.url, declared[0])) or document.url
+    if document.base is None:
+        declared = _BASE(document.root)
+        document.base = (declared and _resolve_again(document.url, declared[0])) or document.url
+    return document.base
 
 
 def resolve(base: str, href: str) -> str | None:

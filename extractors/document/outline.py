@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterable
+from functools import lru_cache
 
 from lxml import etree
 
@@ -23,7 +24,8 @@ from extractors.document.text import BLOCKS, name_words, tidy
 # Style sheets often make blocks of these, so a capital letter in one starts a new word.
 _OFTEN_BLOCKS = frozenset(("span", "a", "label", "small", "time"))
 _PLAIN_XPATH = re.compile(r"(?:/[a-z][a-z0-9_-]*(?:\[\d+\])?)+")
-_GAP = " … "
+_is_plain_xpath = lru_cache(maxsize=8192)(lambda path: bool(_PLAIN_XPATH.fullmatch(path)))
+GAP = "…"
 
 
 class Node:
@@ -157,7 +159,7 @@ class Outline:
                 if node.path in skipped_paths and tag != "tbody" and len(element):
                     walk.skip_subtree()
                     self.gaps.append(len(runs))
-                    text = _GAP
+                    text = f" {GAP} "
             else:
                 closed, tag = node, node.tag
                 node = closed.parent or top
@@ -205,7 +207,7 @@ def own_test_id(node: Node) -> str:
 def xpath_of(element: Element) -> str:
     """An XPath that selects just this element."""
     path = element.getroottree().getpath(element)
-    if _PLAIN_XPATH.fullmatch(path):
+    if _is_plain_xpath(path):
         return path
     # Word leaves tags such as `o:p`, and typing errors worse, which XPath cannot name.
     lineage = [element, *element.iterancestors()]

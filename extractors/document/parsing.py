@@ -57,12 +57,13 @@ _THREAD = _PerThread()
 
 @dataclass(slots=True, eq=False)
 class Document:
-    """A page in UTF-8, which is parsed when its tree is first asked for."""
+    """A page in UTF-8, which is parsed when its tree is first asked for. `links` fills `base`."""
 
     url: str
     source: bytes
     encoding: str
     is_cut: bool = False
+    base: str | None = field(default=None, init=False)
     _root: Element | None = field(default=None, init=False)
     _flaw: str | None = field(default=None, init=False)
 

@@ -20,6 +20,8 @@ from extractors.document import Document, Element
 from extractors.document.outline import Outline
 from extractors.document.text import squash
 from extractors.errors import InputError
+from extractors.learning.compiling.compiler import compile_rules
+from extractors.learning.compiling.traces import Sampled, trace_of
 from extractors.learning.examples.choosing import learn_examples, read_documents
 from extractors.learning.rules import learn_rules
 from extractors.learning.tidying.clues import note_clues
@@ -29,6 +31,7 @@ from extractors.tuning import Confidence
 from extractors.values.money import find_money
 from extractors.values.stock import read_stock
 from extractors.wrappers.correcting import add_fields, read_added
+from extractors.wrappers.lists.locating import locate_records
 from extractors.wrappers.lists.reading import (
     cut_records,
     fragment_key,
@@ -36,6 +39,7 @@ from extractors.wrappers.lists.reading import (
     link_key,
     record_candidates,
 )
+from extractors.wrappers.lists.roots import children_at, containers_xpath, is_record
 from extractors.wrappers.lists.rules import ListRules, ListShape
 from extractors.wrappers.object_values import ObjectValues, read_object
 from extractors.wrappers.wrapper import ExampleRule, Rules
@@ -67,16 +71,21 @@ def learn_list_rules(
     names = _stable_names(roots)
     outlines = (Outline(copy.document, frozenset(names)) for copy in copies)
     lists.title = learn_title_slots([title_candidates(outline) for outline in outlines])
-    records, links = [], []
+    records, links, traces = [], [], []
     for copy in copies:
         outline, record, link = record_candidates(copy, Rules(names=names), lists)
         note_clues(outline, record)
         records.append(record)
         links.append(link)
+        traces.append(trace_of(outline, record))
     rules = learn_rules(domain, [records], [], names, _headed_slots(records))
     rules.lists, rules.title, rules.landmarks, rules.common_parts = lists, {}, [], []
     rules.identity, rules.ambiguous_keys = "url", []
     objects = [read_object(record, rules) for record in records]
+    sampled, documents = list(map(Sampled, records, objects, traces)), [c.document for c in copies]
+    rules.compiled = compile_rules([sampled], [], rules, lambda work: map(work, documents))
+    if rules.compiled and all(shape.has_root for shape in shapes):
+        rules.compiled.containers = _containers(copies, shapes)
     _learn_links(lists, links, objects)
     lists.key_labels = _key_labels(objects)
     rules.examples = learn_examples(
@@ -85,6 +94,19 @@ def learn_list_rules(
     for copy, values in zip(copies, objects, strict=True):
         add_fields(values, read_added(copy.document, added, rules.examples), rules.conventions)
     return rules, objects
+
+
+def _containers(copies: Sequence[RecordPage], shapes: list[ListShape]) -> str | None:
+    """Their XPath, if it leads to just the records that the sampled pages have."""
+    xpath = containers_xpath(copy.top for copy in copies)
+    for root, _ in groupby(copies, lambda copy: copy.top.getroottree().getroot()):
+        document = Document.of_tree("", root)
+        records = [
+            r.root and r.root.element for r in locate_records(Outline(document), shapes, True)
+        ]
+        if [e for e in children_at(document, xpath) if is_record(e, shapes)] != records:
+            return None
+    return xpath
 
 
 def _sample_records(

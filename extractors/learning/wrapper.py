@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from typing import TypeVar
 
 from extractors.candidates.page_candidates import PageCandidates, find_candidates
 from extractors.corrections import AddedField, find_page
 from extractors.document import Document
 from extractors.document.outline import Outline
 from extractors.learning.cards import learn_card_rules
+from extractors.learning.compiling.compiler import compile_rules
+from extractors.learning.compiling.traces import Sampled, Trace, trace_of
 from extractors.learning.examples.choosing import learn_examples, read_documents
 from extractors.learning.fields import core_fields, learn_fields
 from extractors.learning.lists import learn_list_rules
@@ -18,7 +21,6 @@ from extractors.learning.published import learn_method, training_documents
 from extractors.learning.rules import learn_rules
 from extractors.learning.samples.settling import observe_until_settled
 from extractors.learning.samples.sizes import growing_samples, other_sample
-from extractors.learning.shortcuts import Nesting, Sampled, learn_shortcut, nesting_of
 from extractors.learning.tidying.clues import note_clues
 from extractors.methods.base import Extractor
 from extractors.options import Options
@@ -30,6 +32,8 @@ from extractors.wrappers.lists.rules import ListShape
 from extractors.wrappers.object_values import ObjectValues, object_parts, read_object
 from extractors.wrappers.published import load_method, replace_printed_pairs
 from extractors.wrappers.wrapper import Conventions, ExampleRule, Rules, Wrapper
+
+T = TypeVar("T")
 
 
 def learn(
@@ -86,7 +90,8 @@ def learn(
             read = _read_by_method(runner.pages, read, load_method(rules.method))
         else:
             sampled = [[Sampled(p, read[p.url], seen[p.url][2]) for p in ps] for ps in observed]
-            rules.shortcut = learn_shortcut(runner, sampled, other_pages, rules)
+            on_sample = partial(_in_order, runner, list(read))
+            rules.compiled = compile_rules(sampled, other_pages, rules, on_sample)
             rules.cards = learn_card_rules(runner, domain, read, object_urls, other_urls)
         for url, values in read.items():
             add_fields(values, seen[url][1], rules.conventions)
@@ -94,6 +99,11 @@ def learn(
     wrapper.fields = learn_fields(sampled_objects, corrections.add)
     wrapper.core = core_fields([values for values, _ in sampled_objects])
     return wrapper
+
+
+def _in_order(runner: PageRunner, urls: list[str], work: Callable[[Document], T]) -> list[T | None]:
+    results = {outcome.url: outcome.result for outcome in runner.map(work, urls)}
+    return [results[url] for url in urls]
 
 
 def _read_by_method(
@@ -119,8 +129,8 @@ def _observe(
     added: Sequence[AddedField],
     examples: Mapping[str, ExampleRule],
     document: Document,
-) -> tuple[PageCandidates, Added, Nesting]:
+) -> tuple[PageCandidates, Added, Trace]:
     outline = Outline(document, names)
     page = find_candidates(outline)
     note_clues(outline, page)
-    return page, read_added(document, added, examples), nesting_of(outline)
+    return page, read_added(document, added, examples), trace_of(outline, page)

@@ -11,6 +11,7 @@ from extractors import frames
 from extractors.corrections import AddedField, Corrections
 from extractors.document.selectors import matches
 from extractors.wrappers import Wrapper
+from extractors.wrappers.compiled.rules import Readings
 from extractors.wrappers.correcting import dropped_core, idle_field_corrections, named
 from extractors.wrappers.fields import MAX_COLUMNS, RARE, column_name
 
@@ -23,6 +24,8 @@ RUNNER_UP_CONFIDENCE = 0.5
 NOTABLE_SHARE = 0.25
 # With fewer pages than this, equal values or a second template may be chance.
 ENOUGH_PAGES = 10
+# A rise by this much in the share of weighed objects is more than the luck of a sample.
+DRIFT = 0.4
 
 Doubt = tuple[str, str]
 
@@ -42,6 +45,7 @@ class SiteResult:
     wrapper: Wrapper
     corrections: Corrections
     disputes: pl.DataFrame = field(default_factory=frames.PAIRS.to_frame)
+    readings: Readings = field(default_factory=Readings)
 
     @property
     def object_pages(self) -> int:
@@ -50,9 +54,8 @@ class SiteResult:
 
 def find_doubts(result: SiteResult) -> pl.DataFrame:
     checks = (_templates, _titles, _prices, _facts) if result.objects.height else (_no_objects,)
-    doubts = [
-        doubt for check in (*checks, _disputes, _refusals, _corrections) for doubt in check(result)
-    ]
+    always = (_disputes, _refusals, _drift, _corrections)
+    doubts = [doubt for check in (*checks, *always) for doubt in check(result)]
     return pl.DataFrame(doubts, frames.DOUBTS, orient="row")
 
 
@@ -148,6 +151,20 @@ def _refusals(result: SiteResult) -> Iterator[Doubt]:
         yield (
             "refused_pages",
             f"no object on {result.refused:,} of the {chosen:,} chosen pages: see pages.reason",
+        )
+
+
+def _drift(result: SiteResult) -> Iterator[Doubt]:
+    compiled, weighed = result.readings
+    shares = [r.compiled.share if r.compiled else 0.0 for r in result.wrapper.domains.values()]
+    if weighed < ENOUGH_PAGES or not shares:
+        return
+    before, now = 1 - min(shares), weighed / (compiled + weighed)
+    if now >= before + DRIFT:
+        yield (
+            "changing_template",
+            f"{now:.0%} of the objects no longer fit the compiled rules, against {before:.0%} "
+            "when they were learned: the site may be changing",
         )
 
 

@@ -21,6 +21,8 @@ def read_quantity(
     """The number and unit of `1,380 sq ft` or `£5.20`. A range or a code such as `007` is none."""
     if len(text) > 40 or not _DIGIT.search(text):
         return None
+    if text.isascii() and text.isdecimal() and len(text) < 16:
+        return None if text[0] == "0" and len(text) > 1 else (Decimal(text), None)
     for money in find_money(text):
         if (money.start, money.end) == (0, len(text)):
             amount = money.amount(decimal_sign)

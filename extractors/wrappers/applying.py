@@ -66,6 +66,7 @@ class PageObjects:
     `flaw` names a limit that cut the page, and `loss` one that cut its objects. `marks` tell the
     objects apart. `late_values` are what its repeats add to the records of earlier pages.
     `observed` is what the applier's observer made of each object, by its `url`.
+    Of its objects, so many were read by the `compiled` rules and so many `weighed`.
     """
 
     objects: list[ExtractedObject] = field(default_factory=list)
@@ -75,6 +76,12 @@ class PageObjects:
     marks: list[Marks] = field(default_factory=list)
     late_values: list[ObjectRow] = field(default_factory=list)
     observed: dict[str, Any] = field(default_factory=dict)
+    compiled: int = 0
+    weighed: int = 0
+
+    def count(self, read: ReadPage) -> None:
+        self.compiled += read.is_compiled
+        self.weighed += not read.is_compiled
 
 
 def typed_value(column: str, value: str | None) -> Decimal | str | None:
@@ -137,33 +144,38 @@ class Applier:
         if len(variants) > MAX_VARIANTS:
             loss = loss or f"only its first {MAX_VARIANTS} variants were kept"
         observed = {document.url: self._observe(read, found.row)} if self._observe else {}
-        return PageObjects([found], flaw=document.flaw, loss=loss, observed=observed)
+        result = PageObjects([found], flaw=document.flaw, loss=loss, observed=observed)
+        result.count(read)
+        return result
 
     def records(self, document: Document, anywhere: bool) -> Iterator[ReadRecord]:
         """With `anywhere`, also from a list at a place that the wrapper has not seen."""
         domain = self.wrapper.domain_for(document.url)
-        if domain is not None and (rules := self.wrapper.domains[domain]).lists:
-            for record in read_records(document, rules, anywhere):
+        if domain is not None and self.wrapper.domains[domain].lists:
+            for record in read_records(document, self._readers[domain], anywhere):
                 self._complete(record.read, domain)
                 yield record
 
     def _list_objects(self, document: Document, must_fit: bool) -> PageObjects:
         if (verdict := self._corrections.verdict(document.url)) and not verdict[0]:
             return PageObjects(refusal=verdict[1], flaw=document.flaw)
-        objects, observed = [], {}
+        result = PageObjects()
         for record in self.records(document, anywhere=not must_fit):
             if not self._corrections.excludes(record.url):
                 found = self._object(record.read, record.url, record.key, record.copy.xpath_on_page)
-                objects.append(found)
+                result.objects.append(found)
+                result.count(record.read)
                 if self._observe:
-                    observed[record.url] = self._observe(record.read, found.row)
-        refusal = None if objects else false_page(*headlines(document)) or NO_RECORDS
-        return PageObjects(objects, refusal, document.flaw, observed=observed)
+                    result.observed[record.url] = self._observe(record.read, found.row)
+        if not result.objects:
+            result.refusal = false_page(*headlines(document)) or NO_RECORDS
+        result.flaw = document.flaw
+        return result
 
     def _object(
         self, read: ReadPage, url: str, key: str, xpath_on_page: Callable[[Element], str]
     ) -> ExtractedObject:
-        outline, page, rules, values = read
+        outline, page, rules, values, _ = read
         for name in self._dropped_core:
             values.core.pop(name, None)
 
@@ -213,7 +225,7 @@ class Applier:
         add_fields(values, added, rules.conventions)
 
     def _refusal(self, read: ReadPage) -> str | None:
-        _, page, rules, values = read
+        _, page, rules, values, _ = read
         if verdict := self._corrections.verdict(page.url):
             return None if verdict[0] else verdict[1]
         parts = object_parts(values)

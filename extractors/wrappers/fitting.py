@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 
 # The share of a template's landmarks that a page must have to be of that template.
 FIT = 0.6
+# A source that has the first so many of their names is parsed without more ado.
+TELLING_NAMES = 6
 
 _NAME = re.compile(r"[.#]([\w-]+)", re.ASCII)
 
@@ -43,7 +45,9 @@ class _Names:
 
     def may_fit(self, source: bytes) -> bool:
         missed: set[int] = set()
-        for name, landmarks in self._needing:
+        for tried, (name, landmarks) in enumerate(self._needing):
+            if tried == TELLING_NAMES and not missed:
+                break
             if not landmarks <= missed and name not in source:
                 missed |= landmarks
                 if (self._count - len(missed)) / self._count < FIT:

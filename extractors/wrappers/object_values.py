@@ -15,6 +15,7 @@ from extractors.candidates.prices.amounts import Amount
 from extractors.candidates.prices.choosing import PriceChooser, StandOff
 from extractors.candidates.prices.ranges import RangeReader, is_job
 from extractors.candidates.stock.choosing import choose_stock
+from extractors.candidates.unlabelled import Description
 from extractors.candidates.voting import best
 from extractors.document.text import squash
 from extractors.tuning import (
@@ -54,15 +55,14 @@ class Chosen:
 class ObjectValues:
     """`core` holds the fixed columns. `loose` are the texts that nothing explains.
 
-    `spans` are the runs, from and to, that the title, price, pairs and description were read from.
-    `pair_slots` are the slots that gave the printed pairs. `written_image` serves only the id.
+    `pairs` are those that were kept of the printed ones. `written_image` serves only the id.
     """
 
     core: dict[str, Chosen] = field(default_factory=dict)
     facts: list[Chosen] = field(default_factory=list)
     loose: list[Candidate] = field(default_factory=list)
-    spans: list[tuple[int, int]] = field(default_factory=list)
-    pair_slots: set[str] = field(default_factory=set)
+    pairs: list[Proposal] = field(default_factory=list)
+    description: Description | None = None
     main_image: Candidate | None = None
     written_image: str | None = None
     is_cut: bool = False
@@ -71,25 +71,24 @@ class ObjectValues:
         return self.core[name].value if name in self.core else None
 
 
-def read_object(page: PageCandidates, rules: Rules) -> ObjectValues:
-    values = ObjectValues()
-    pairs = keep_pairs(page.proposals, rules.pairs)
+def read_object(
+    page: PageCandidates, rules: Rules, pairs: list[tuple[Proposal, float]] | None = None
+) -> ObjectValues:
+    """`pairs` are the page's, with their confidence, if they need not be chosen."""
+    pairs = keep_pairs(page.proposals, rules.pairs) if pairs is None else pairs
+    values = ObjectValues(pairs=[pair for pair, _ in pairs])
     for pair, confidence in pairs:
-        values.pair_slots.add(pair.slot)
         values.facts += [
             Chosen(item, item.value, confidence, pair.label, "page", pair.section)
             for item in pair.items
         ]
     title = _read_title(page, rules, values)
     if title and title.end - title.start > 1:
-        values.spans.append((title.start, title.end))
         title = None  # its parts, such as a name and a format, are fields too
-    price = _read_amounts(page, rules, values, [pair for pair, _ in pairs])
+    price = _read_amounts(page, rules, values, values.pairs)
     _read_codes(page, rules, values)
     _read_stock(page, rules, values)
-    _read_unlabelled(
-        page, rules, values, [*(pair for pair, _ in pairs), *filter(None, (title, price))]
-    )
+    _read_unlabelled(page, rules, values, [*values.pairs, *filter(None, (title, price))])
     values.facts.sort(key=lambda fact: (not fact.candidate.is_printed, fact.candidate.start))
     scripted = (c for c in page.embedded.script_pairs if c.hints.key in rules.script_labels)
     values.facts += [
@@ -106,6 +105,12 @@ def object_parts(values: ObjectValues) -> set[str]:
     parts = {"price", "sku"} & values.core.keys()
     parts |= {"price" for f in values.facts if f.label == DOUBT and f.value.startswith("price:")}
     return parts | {"pairs" for fact in values.facts if fact.source == "page"}
+
+
+def grid_runs(page: PageCandidates) -> set[int]:
+    """The cells of a table that lists other things, which are no fields of this one."""
+    grids = {(p.start, p.end) for p in page.proposals if p.rows > 1 and p.group_size > 3}
+    return {at for start, end in grids for at in range(start, end)}
 
 
 def _confidence(winner: Candidate, weights: dict[str, float]) -> float:
@@ -231,12 +236,11 @@ def _read_unlabelled(
         values.facts.append(Chosen(candidate, candidate.value, confidence, name, "inferred"))
 
     unlabelled = page.unlabelled
-    values.spans += [(part.start, part.end) for part in explained]
     taken = {at for part in explained for at in range(part.start, part.end)}
     described = [d for d in unlabelled.descriptions if not taken.issuperset(range(d.start, d.end))]
     if description := best(described, rules.description, DESCRIPTION.floor):
         add("description", description, _confidence(description, rules.description))
-        values.spans.append((description.start, description.end))
+        values.description = description
         if description.is_mostly_prose:
             taken.update(range(description.start, description.end))
     elif claim := page.embedded.claims.get("description"):
@@ -249,9 +253,7 @@ def _read_unlabelled(
     for step in unlabelled.breadcrumb:
         add("breadcrumb", step, Confidence.BREADCRUMB)
         taken.add(step.start)
-    # The cells of a table that lists other things are no fields of this one.
-    grids = {(p.start, p.end) for p in page.proposals if p.rows > 1 and p.group_size > 3}
-    taken.update(at for start, end in grids for at in range(start, end))
+    taken |= grid_runs(page)
     values.loose = [text for text in unlabelled.texts if text.start not in taken]
     for rule, texts in read_inferred(values.loose, rules.inferred):
         for text in texts:

@@ -15,6 +15,7 @@ from extractors.corrections import AddedField
 from extractors.errors import InputError
 from extractors.sampling import find_domain
 from extractors.values import FieldType
+from extractors.wrappers.compiled.rules import Compiled
 from extractors.wrappers.inferred import InferredRules
 from extractors.wrappers.lists.rules import ListRules
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 # The keys that the JSON has for these attributes.
-_STORED_KEYS = {"skipped_paths": "passed", "common_parts": "usual"}
+_STORED_KEYS = {"common_parts": "usual"}
 # The unlabelled values that are found by what they are, wherever they stand.
 ROLES = ("description", "image", "breadcrumb", "phone", "email", "website")
 
@@ -53,19 +54,6 @@ class LearnedMethod:
     name: str
     variant: str | None
     learned: dict[str, Any]
-
-
-@dataclass
-class Shortcut:
-    """`skipped_paths` are the blocks that need not be read. `landmarks` stand outside them.
-
-    `title_paths` are where the likeliest title stood, and `pair_slots` where a pair was kept.
-    """
-
-    skipped_paths: list[str]
-    title_paths: list[str]
-    pair_slots: list[str]
-    landmarks: list[list[str]]
 
 
 @dataclass
@@ -108,7 +96,7 @@ class Rules:
     common_parts: list[str] = field(default_factory=list)
     landmarks: list[list[str]] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
-    shortcut: Shortcut | None = None
+    compiled: Compiled | None = None
     reads_scripts: bool = False
     script_labels: list[str] = field(default_factory=list)
     lists: ListRules | None = None

@@ -5,6 +5,7 @@ import polars as pl
 from extractors.page import Page
 from extractors.wrappers import Wrapper
 from orchestration.harvest.stored.corrections import load_corrections
+from orchestration.harvest.stored.extractions import count_readings
 from orchestration.settings import load_settings
 from orchestration.settings.model import same_name
 from warehouse.errors import WarehouseError
@@ -27,6 +28,7 @@ class HarvestedSite:
         self._snapshot = _result(self.store)
         self.wrapper = Wrapper.from_json(self.store.read_json("wrapper", self._snapshot))
         self.corrections = load_corrections(self.store, self._snapshot)
+        self.readings = count_readings(self.store, self._snapshot)
 
     def scan(self, output: str) -> pl.LazyFrame:
         return self.store.scan(output, self._snapshot)

@@ -39,6 +39,8 @@ def _size(site: HarvestedSite) -> Iterator[str]:
     object_pages, objects = counts.collect().row(0)
     pages = site.scan("page_templates").select(pl.len()).collect().item()
     yield f"{site.name}: pages {pages:,}, object pages {object_pages:,}, objects {objects:,}"
+    if any(rules.compiled and rules.compiled.rules for rules in site.wrapper.domains.values()):
+        yield "Read by the compiled rules: {:,}. Weighed: {:,}.".format(*site.readings)
     if not site.store.pointer.current.files:
         yield "This first result is held back, so the tables lack it."
 

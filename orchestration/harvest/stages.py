@@ -36,7 +36,7 @@ from orchestration.harvest.stored.corrections import (
     save_corrections,
 )
 from orchestration.harvest.stored.coverage import FIELD_CHOICES, measure_choices, shortfalls
-from orchestration.harvest.stored.extractions import ExtractionWriter
+from orchestration.harvest.stored.extractions import ExtractionWriter, count_readings
 from orchestration.harvest.stored.pages import StoredPages
 from orchestration.harvest.stored.records import page_ages
 from orchestration.harvest.stored.snapshots import (
@@ -229,6 +229,7 @@ class SiteHarvest:
                 wrapper=Wrapper.from_json(self.store.read_json("wrapper")),
                 corrections=load_corrections(self.store),
                 disputes=scan("pairs").filter(label=DOUBT, label_source="inferred").collect(),
+                readings=count_readings(self.store),
             )
         )
         self._add_outputs(None, doubts=[self.store.save_frame("doubts", _numbered(doubts))])

@@ -30,10 +30,10 @@ CORRECTED = "a correction gives a column this name"
 
 
 class Chooser:
-    """`views` are the sample. `skipped` are the blocks that the wrapper does not read."""
+    """`views` are the sample."""
 
-    def __init__(self, views: Sequence[View], skipped: frozenset[str]) -> None:
-        self._views, self._skipped = views, skipped
+    def __init__(self, views: Sequence[View]) -> None:
+        self._views = views
         # The objects that each proposed source was seen in. The others need not be read.
         self._holders: dict[Source, set[int]] = defaultdict(set)
         self._spots = cache(self._read_spots)
@@ -146,7 +146,7 @@ class Chooser:
         # A field that the site has dropped stays empty, rather than take on another meaning.
         if earlier and best.score < 0.9 * earlier.confidence:
             if self._has_other_values(best.texts, earlier):
-                return self._lost(earlier)
+                return earlier
         into = best.reading.into
         used = (option.reading for option in with_stand_ins(best, options))
         readings = [replace(reading, into=into) if into else reading for reading in used]
@@ -158,15 +158,11 @@ class Chooser:
         unique = list(dict.fromkeys(readings))
         return self._choice(asked, unique, description, confidence, "; ".join(best.reasons))
 
-    def _lost(self, earlier: FieldChoice) -> FieldChoice:
-        """It keeps what it was known by, for the day that the site has it again."""
-        return replace(earlier, blocks=self._again(earlier).blocks)
-
     def _unfilled(
         self, asked: AskedField, options: list[Option], earlier: FieldChoice | None
     ) -> FieldChoice:
         if earlier:
-            return self._lost(earlier)
+            return earlier  # it keeps what it was known by, for the day that the site has it again
         reason = "nothing on the pages has a like name or such values"
         if best := max(options, key=lambda option: option.score, default=None):
             nearest = finders.describe(best.reading.source, best.name)
@@ -197,15 +193,6 @@ class Chooser:
             if answer is not None
         }
         short = [(url, text) for url, text in answers.items() if len(text) <= MAX_EXAMPLE_CHARS]
-        blocks = {
-            path
-            for option in options
-            for view, spots in zip(self._views, option.spots, strict=True)
-            for spot in spots
-            for path in view.paths_around(spot) & self._skipped
-        }
         coverage = round(len(answers) / len(self._views), 3)
         examples, found = dict(sorted(short)[:MAX_EXAMPLES]), tuple(readings)
-        return FieldChoice(
-            asked, source, coverage, confidence, reason, found, examples, tuple(sorted(blocks))
-        )
+        return FieldChoice(asked, source, coverage, confidence, reason, found, examples)

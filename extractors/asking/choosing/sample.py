@@ -41,7 +41,7 @@ class Sample:
     ) -> None:
         self._wrapper, self._corrections, self._earlier = wrapper, corrections, earlier
         self._known_urls = {url for choice in earlier for url in choice.examples}
-        whole = {name: replace(rules, shortcut=None) for name, rules in wrapper.domains.items()}
+        whole = {name: replace(rules, compiled=None) for name, rules in wrapper.domains.items()}
         applier = Applier(replace(wrapper, domains=whole), corrections, urls is None, View)
         offered = pages.urls if urls is None else urls
         size = LIST_PAGES if wrapper.has_lists else PAGES
@@ -59,8 +59,6 @@ class Sample:
         if not views:
             return [before.get(a) or FieldChoice(a, reason=NO_OBJECTS) for a in asked]
         views.sort(key=lambda v: (v.row["url"] not in self._known_urls, digest(v.row["url"])))
-        shortcuts = (rules.shortcut for rules in wrapper.domains.values())
-        skipped = frozenset(path for its in shortcuts if its for path in its.skipped_paths)
         corrected = {field: _corrected(field, wrapper, self._corrections) for field in asked}
         dropped = dropped_fields(wrapper.fields, self._corrections)
         known = [
@@ -68,7 +66,7 @@ class Sample:
             for field in wrapper.fields
             if field.coverage and field not in dropped
         ]
-        return Chooser(views[:RECORDS], skipped).choose(asked, before, corrected, known)
+        return Chooser(views[:RECORDS]).choose(asked, before, corrected, known)
 
 
 def _corrected(asked: AskedField, wrapper: Wrapper, corrections: Corrections) -> list[Source]:

@@ -47,6 +47,11 @@ def witness(source: Source) -> str:
     return "wording" if is_worded else source.kind
 
 
+def needs_page(source: Source) -> bool:
+    """Whether it may stand in a block that a compiled wrapper skips."""
+    return source.kind in _READERS and source.kind not in ("heading", "data")
+
+
 def read(view: View, source: Source) -> list[Spot]:
     if source.kind not in _READERS:
         return stated.read_row(view.row, source)

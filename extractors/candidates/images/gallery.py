@@ -34,18 +34,25 @@ _TEXTS = etree.XPath(
 
 
 def gallery_addresses(
-    document: Document, main: Element | None, heading: Element | None, title: str
+    document: Document,
+    main: Element | None,
+    heading: Element | None,
+    title: str,
+    searches: bool = True,
 ) -> Iterator[str]:
-    """The main picture, those in its block or in a gallery, and those that the title describes."""
+    """The main picture, those in its block or in a gallery, and those that the title describes.
+
+    Unless it `searches`, only the first.
+    """
     base, surroundings = base_url(document), Surroundings(heading)
-    in_block = set(_block_images(main, surroundings)) if main is not None else set()
-    anchor = main if main is not None else heading
-    scope = _scope(anchor, surroundings) if anchor is not None else None
     if main is not None and (url := _address(main, base)):
         if not _is_badge(main, url, title, surroundings):
             yield url
+    if not searches or (anchor := main if main is not None else heading) is None:
+        return
+    in_block = set(_block_images(main, surroundings)) if main is not None else set()
     name = squash(title)
-    for image in islice(scope.iter("img"), MAX_EXAMINED_IMAGES) if scope is not None else ():
+    for image in islice(_scope(anchor, surroundings).iter("img"), MAX_EXAMINED_IMAGES):
         is_own = image in in_block or bool(name and name in squash(image.get("alt", "")))
         if not (is_own or _is_named(image, styles.GALLERY, surroundings)):
             continue

@@ -33,14 +33,14 @@ class Picture(Candidate):
 
 
 def image_candidates(
-    outline: Outline, zones: bytearray, title_at: int, embedded: Embedded
+    outline: Outline, images: list[Node], zones: bytearray, title_at: int, embedded: Embedded
 ) -> list[Picture]:
     """The likeliest few of those with a plain address, and of the others."""
     claimed = (embedded.text("image") or "").partition("?")[0].rpartition("/")[2].partition(".")[0]
     title = outline.runs[title_at].text.lower()[:20] if title_at >= 0 else None
     plain: list[tuple[float, Node, str]] = []
     others: list[tuple[float, Node, str]] = []
-    for node in outline.images:
+    for node in images:
         get = node.element.get
         if is_small(node.element):
             continue

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 _NAMED_SIZES = {
@@ -27,6 +28,8 @@ _WORD = re.compile(r"[^\W_]+")
 
 def distinct_pictures(urls: Iterable[str]) -> list[str]:
     """Each picture once, where it first comes, in the largest of its sizes."""
+    if len(urls := list(dict.fromkeys(urls))) < 2:
+        return urls
     largest: dict[str, tuple[float, str]] = {}
     for url in urls:
         key, size = _key_and_size(url)
@@ -35,6 +38,7 @@ def distinct_pictures(urls: Iterable[str]) -> list[str]:
     return [url for _, url in largest.values()]
 
 
+@lru_cache(maxsize=256)
 def _key_and_size(url: str) -> tuple[str, float]:
     """An address that names no size is taken for the original."""
     parts = urlsplit(url.lower())

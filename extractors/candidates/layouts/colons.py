@@ -23,7 +23,7 @@ MAX_RUNS_BEFORE_COLON = 3
 MAX_SPLIT_CHARS = 400
 
 # Not the colon of a time, a ratio or a URL.
-_COLON = re.compile(r"[:：︰](?:(?<!:)|(?<!\d:)(?!//)|(?![\d/]))")
+COLON = re.compile(r"[:：︰](?:(?<!:)|(?<!\d:)(?!//)|(?![\d/]))")
 _BETWEEN_PAIRS = re.compile(r"\s*[|·•｜]\s*|[;,]\s+(?=[^\s:,;]+(?: [^\s:,;]+)?: )")
 _BLANK_LINE = 4  # each `br` moves the line count by two
 
@@ -43,7 +43,7 @@ class _Label:
 def colon_proposals(proposer: Proposer) -> None:
     labels: list[_Label] = []
     for run in proposer.runs:
-        if run.start not in proposer.label_runs and _COLON.search(run.text):
+        if run.start not in proposer.label_runs and COLON.search(run.text):
             labels += _labels_in(proposer, run, labels[-1].end if labels else 0)
     every = sorted(proposer.label_runs | {label.start for label in labels})
     styled = sorted(proposer.label_runs | {label.start for label in labels if label.is_styled})
@@ -59,11 +59,11 @@ def _labels_in(proposer: Proposer, run: Run, free_from: int) -> list[_Label]:
     pieces = [run.text]
     if len(run.text) < MAX_SPLIT_CHARS and _BETWEEN_PAIRS.search(run.text):
         split = _BETWEEN_PAIRS.split(run.text)
-        if sum(map(bool, map(_COLON.search, split))) > 1 or not _COLON.search(split[0]):
+        if sum(map(bool, map(COLON.search, split))) > 1 or not COLON.search(split[0]):
             pieces = split
     labels = []
     for index, piece in enumerate(pieces):
-        if not (colon := _COLON.search(piece)):
+        if not (colon := COLON.search(piece)):
             continue
         head, start = piece[: colon.start()].strip(), run.start
         if opens_bracketed_code(piece):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
 from extractors.candidates.candidate import Candidate, node_hints, slot_locator
-from extractors.candidates.focus import Focus
 from extractors.document.outline import Node, Outline, Run, join_runs, style_words
 from extractors.document.places import BOLD, CONTROL, HEADING, LINK
 from extractors.document.text import squash
@@ -78,14 +78,17 @@ class Proposal:
         return items[0].value if len(items) == 1 else " ".join([item.value for item in items])
 
 
+def count_groups(proposals: list[Proposal]) -> None:
+    sizes = Counter(key[:2] for key in {(p.slot, p.group, p.label) for p in proposals})
+    for proposal in proposals:
+        proposal.group_size = sizes[proposal.slot, proposal.group]
+
+
 class Proposer:
     """Collects the proposals for one page."""
 
-    def __init__(
-        self, outline: Outline, zones: bytearray, title_at: int, focus: Focus | None
-    ) -> None:
+    def __init__(self, outline: Outline, zones: bytearray, title_at: int) -> None:
         self.outline = outline
-        self.focus = focus
         self.runs = outline.runs
         self.zones = zones
         self.title_at = title_at
@@ -133,10 +136,6 @@ class Proposer:
         steps = label_part.tag if is_flat else f"{row.tag}/{label_part.tag}"
         steps = f"{like.tag}/{steps}" if like else steps
         slot = f"{layout} {container.path}/{steps}"
-        # A table of columns also tells which texts are no loose fields, so it always counts.
-        if (focus := self.focus) and layout != "column":
-            if slot not in focus.slots and label not in focus.labels:
-                return None
         first = self.runs[label_part.start]
         shown = self.outline.shown_runs(values.start, values.stop, first.node)
         if len(shown) > 1:

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise, takewhile
 
-from extractors.candidates.focus import Focus
 from extractors.candidates.layouts.proposal import HAS_WORD, Proposer, is_set_as_label, outermost
 from extractors.document.outline import Node, Run
 from extractors.document.places import HEADINGS, LINK
@@ -33,7 +31,7 @@ def sibling_proposals(proposer: Proposer) -> None:
         for node in proposer.outline.nodes
         if 1 < len(node.parts) <= MAX_PARTS or (node.tag == "dl" and len(node.parts) > 1)
     ]
-    for node in _in_focus(proposer, proposer.focus, nodes) if proposer.focus else nodes:
+    for node in nodes:
         if node.tag in _NEVER_ROWS:
             continue
         parts = [part for part in node.parts if _has_text(proposer, part)]
@@ -54,19 +52,6 @@ def sibling_proposals(proposer: Proposer) -> None:
             2 if node.tag in ("ul", "ol") else MAX_PARTS_OF_ONE_PAIR
         ):
             _as_one_pair(proposer, node, parts)
-
-
-def _in_focus(proposer: Proposer, focus: Focus, nodes: list[Node]) -> Iterator[Node]:
-    labelled = {
-        node
-        for run in proposer.runs
-        if run.text in focus.labels and run.start not in proposer.label_runs
-        for node in run.node.lineage(4)
-    }
-    for node in nodes:
-        container = outermost(node).parent or node
-        if node in labelled or node.path in focus.containers or container.path in focus.containers:
-            yield node
 
 
 def _has_text(proposer: Proposer, part: Part) -> bool:

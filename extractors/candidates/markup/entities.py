@@ -111,6 +111,9 @@ def entities(document: Document) -> list[Entity]:
     allowance = _Allowance()
     found = list(islice(_json_ld(document.root, allowance), MAX_ENTITIES))
     _follow_references(found)
+    lower = document.source.lower()
+    if lower and not any(map(lower.__contains__, (b"itemprop", b"itemtype", b"typeof"))):
+        return found
     return found + list(islice(_microdata(document.root, allowance), MAX_ENTITIES))
 
 

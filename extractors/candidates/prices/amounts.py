@@ -53,17 +53,17 @@ class Amount(Candidate):
 
     money: Money
     size: Decimal
-    style: frozenset[str]
+    style: frozenset[str] = frozenset()
     is_former: bool
-    is_current: bool
+    is_current: bool = False
     is_verbatim: bool
-    is_before_tax: bool
-    is_with_tax: bool
+    is_before_tax: bool = False
+    is_with_tax: bool = False
     is_salary: bool
-    is_other: bool
-    is_for_members: bool
-    is_alone: bool
-    is_explained: bool
+    is_other: bool = False
+    is_for_members: bool = False
+    is_alone: bool = False
+    is_explained: bool = False
     is_claimed: bool = False
     phrase: str = ""
     reduced: Amount | None = None

@@ -65,7 +65,7 @@ def find_figures(outline: Outline, title: range) -> Iterator[Figure]:
 
 def _figures_in_line(outline: Outline, runs: list[Run], title: range) -> Iterator[Figure]:
     text, offsets, is_verbatim = line_text(runs)
-    found = _amounts_in(text) if len(text) <= MAX_LINE_CHARS else []
+    found = amounts_in(text) if len(text) <= MAX_LINE_CHARS else []
     # The object's name is no label, whatever words it has.
     beyond_title = title.stop - runs[0].start
     opening = offsets[beyond_title] if 0 < beyond_title < len(runs) else 0
@@ -108,7 +108,7 @@ def _figures_in_line(outline: Outline, runs: list[Run], title: range) -> Iterato
 
 
 @lru_cache(maxsize=4096)
-def _amounts_in(line: str) -> list[Money]:
+def amounts_in(line: str) -> list[Money]:
     if (found := list(find_money(line))) or len(line) > MAX_BARE_LINE_CHARS:
         return [money for money in found if not _is_by_price_level(line, money)]
     numbers = list(find_money(line, allow_bare=True, in_price=True))

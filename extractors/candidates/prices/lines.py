@@ -21,10 +21,10 @@ _MILLS = re.compile(r"([.,]?)(\d\d\d)(\D{0,4})")
 _ENDS_IN_WHOLE_AMOUNT = re.compile(r"(?<![\d.,])(\d+(?:[., ]\d{3})*) ?([.,]?|[€$£])$")
 
 
-def lines_with_digits(outline: Outline) -> Iterator[list[Run]]:
+def lines_with_digits(outline: Outline, start: int = 0) -> Iterator[list[Run]]:
     """Lines, except that a sign or cents in a block of their own stay with the amount."""
-    runs, start, has_digit = outline.runs, 0, False
-    for last, run in pairwise(runs):
+    runs, has_digit = outline.runs, False
+    for last, run in pairwise(runs[start:]):
         has_digit = has_digit or DIGIT.search(last.text) is not None
         is_same_control = not (run.node.looks ^ last.node.looks) & CONTROL
         if is_same_control and run.node.hidden_by is last.node.hidden_by:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
@@ -26,6 +27,8 @@ Named = tuple[str, Candidate]
 SALARY_REACH = 30
 MAX_RANGE_CHARS = 80
 
+_TWO_NUMBERS = re.compile(rf"\d.*?(?i:{words.RANGE_LINK}).*\d")
+
 
 def is_job(page: PageCandidates) -> bool:
     if page.embedded.kind not in (None, "article"):
@@ -46,7 +49,11 @@ class RangeReader:
         self._decimal_sign, self._currency = decimal_sign, currency
 
     def of_price(self, price: Amount) -> Iterator[Named]:
-        if (found := read_range(price.phrase)) and found.has_two_ends:
+        if (
+            _TWO_NUMBERS.search(price.phrase)
+            and (found := read_range(price.phrase))
+            and found.has_two_ends
+        ):
             yield from self._named("price", price, found)
 
     def of_pairs(self, pairs: Sequence[Proposal], taken: set[int]) -> Iterator[Named]:
@@ -54,6 +61,8 @@ class RangeReader:
         for pair in pairs:
             item = pair.items[0]
             if len(pair.items) > 1 or len(item.value) > MAX_RANGE_CHARS:
+                continue
+            if not _TWO_NUMBERS.search(item.value):
                 continue
             if not taken.isdisjoint(range(pair.start, pair.end)):
                 continue

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import islice
@@ -27,49 +26,62 @@ _CELL_ROLES = ("cell", "gridcell", "rowheader")
 
 @dataclass
 class RecordPage:
-    """`document` holds a copy of the record. `originals` gives each copied element's source."""
+    """`document` holds a copy of the record. `originals` gives the source of each copied part."""
 
     document: Document
     top: Element
     originals: dict[Element, Element] = field(default_factory=dict)
-    _top_xpath: str | None = None
+    _xpaths: dict[Element, tuple[str, str]] = field(default_factory=dict)
 
     def xpath_on_page(self, copy: Element) -> str:
-        lineage = (copy, *copy.iterancestors())
-        element = next((self.originals[e] for e in lineage if e in self.originals), self.top)
+        part: Element | None = copy
+        while part is not None and part not in self.originals:
+            part = part.getparent()
+        if part is None:
+            return xpath_of(self.top)
         # An absolute path counts all the records before this one, so that is done only once.
-        self._top_xpath = self._top_xpath or xpath_of(self.top)
-        steps: list[str] = []
-        for step in (element, *element.iterancestors()):
-            if step is self.top:
-                return self._top_xpath + "".join(reversed(steps))
-            if not (tag := str(step.tag)).isalnum():
-                break
-            steps.append(f"/{tag}[{1 + len(list(step.itersiblings(tag, preceding=True)))}]")
-        return xpath_of(element)
+        if part not in self._xpaths:
+            self._xpaths[part] = xpath_of(part), xpath_of(self.originals[part])
+        (start, on_page), path = self._xpaths[part], xpath_of(copy)
+        if path.startswith(start):
+            return on_page + path[len(start) :]
+        return xpath_of(dict(zip(part.iter(), self.originals[part].iter(), strict=True))[copy])
 
 
-def record_pages(page: Document, records: Sequence[Record]) -> Iterator[RecordPage]:
-    """Their documents have the page's URL, since a record's own is yet to be found."""
-    base, language = base_url(page), page.root.get("lang") or page.root.get("xml:lang")
-    tables = _Tables()
-    for record in records:
-        root = etree.Element("html", {"lang": _storable(language or "")})
-        etree.SubElement(etree.SubElement(root, "head"), "base", href=_storable(base))
-        top = next(part for part in record.parts if isinstance(part, Node)).element
-        made = RecordPage(Document.of_tree(page.url, root), top)
+class RecordCopier:
+    """For one page's records, in page order. The copies have the page's URL."""
+
+    def __init__(self, page: Document) -> None:
+        self._url, self._tables = page.url, _Tables()
+        language = page.root.get("lang") or page.root.get("xml:lang")
+        self._blank = etree.Element("html", {"lang": _storable(language or "")})
+        etree.SubElement(
+            etree.SubElement(self._blank, "head"), "base", href=_storable(base_url(page))
+        )
+
+    def of_element(self, element: Element) -> RecordPage:
         # Just below the root an element has no class in its path, so odd and even rows are alike.
-        holder = root if record.root else etree.SubElement(root, "div")
+        made = RecordPage(Document.of_tree(self._url, deepcopy(self._blank)), element)
+        made.document.root.append(self._part(element, made))
+        return made
+
+    def of_record(self, record: Record) -> RecordPage:
+        if record.root:
+            return self.of_element(record.root.element)
+        top = next(part for part in record.parts if isinstance(part, Node)).element
+        made = RecordPage(Document.of_tree(self._url, deepcopy(self._blank)), top)
+        holder = etree.SubElement(made.document.root, "div")
         for part in record.parts:
-            if not isinstance(part, Node):
-                etree.SubElement(holder, "span").text = _storable(part.text)
-            elif cells := tables.cells(part):
-                holder.append(_row(part.element, cells, made))
+            if isinstance(part, Node):
+                holder.append(self._part(part.element, made))
             else:
-                holder.append(_copy(part.element, made))
-        if not record.root:
-            _add_pictures(record, holder, made)
-        yield made
+                etree.SubElement(holder, "span").text = _storable(part.text)
+        _add_pictures(record, holder, made)
+        return made
+
+    def _part(self, element: Element, page: RecordPage) -> Element:
+        cells = self._tables.cells(element)
+        return _row(element, cells, page) if cells else _copy(element, page)
 
 
 def _storable(text: str) -> str:
@@ -80,7 +92,7 @@ def _storable(text: str) -> str:
 def _copy(element: Element, page: RecordPage) -> Element:
     copy = deepcopy(element)
     copy.tail = None
-    page.originals.update(zip(copy.iter(), element.iter(), strict=True))
+    page.originals[copy] = element
     return copy
 
 
@@ -101,7 +113,6 @@ def _has_only_picture(element: Element) -> bool:
 def _row(row: Element, cells: list[tuple[int, str, Element]], page: RecordPage) -> Element:
     """Each cell gets its column's number as a class, and its head as a label."""
     block = etree.Element("div")
-    page.originals[block] = row
     if href := row.get("href") or row.get("data-href"):
         etree.SubElement(block, "a", href=_storable(href))
     for column, head, cell in cells:
@@ -125,18 +136,16 @@ class _Tables:
         # For each table and column: a cell that spans rows, and how many rows it has left.
         self._spanning: dict[Element, dict[int, tuple[Element, int]]] = {}
 
-    def cells(self, row: Node) -> list[tuple[int, str, Element]]:
-        """Each cell with its column and head. Empty if the node is no row of a table."""
-        if not _cells_of(row.element):
+    def cells(self, row: Element) -> list[tuple[int, str, Element]]:
+        """Each cell with its column and head. Empty if the element is no row of a table."""
+        if not _cells_of(row):
             return []
-        tables = (
-            n for n in row.lineage(4) if n.tag == "table" or _role(n.element, "table", "grid")
-        )
-        table = next(tables, row.parent or row).element
+        above = list(islice(row.iterancestors(), 3)) or [row]
+        table = next((e for e in above if e.tag == "table" or _role(e, "table", "grid")), above[0])
         if table not in self._heads:
-            self._heads[table] = _heads_of(table, row.element)
+            self._heads[table] = _heads_of(table, row)
         heads = self._heads[table]
-        placed = _place_cells(row.element, self._spanning.setdefault(table, {}))
+        placed = _place_cells(row, self._spanning.setdefault(table, {}))
         return [
             (column, "" if cell_span(cell, "colspan") > 1 else heads.get(column, ""), cell)
             for column, cell in placed.items()

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 from extractors.document import Element
@@ -50,8 +51,8 @@ def learn_positions(roots: Sequence[Element]) -> Positions:
 
 
 def mark_positions(root: Element, positions: Mapping[str, Sequence[Sequence[str]]]) -> None:
-    for kind, row in list(_rows(root)) if positions else ():
-        if forms := positions.get(kind):
+    for kind, row in list(_rows(root, positions)) if positions else ():
+        if forms := positions[kind]:
             for index, element in enumerate(row):
                 fitting = [n for n, its in enumerate(forms) if _form(element) in its]
                 fitting = [index] if len(row) == len(forms) else fitting
@@ -62,20 +63,24 @@ def mark_positions(root: Element, positions: Mapping[str, Sequence[Sequence[str]
                     element.set("class", f"{POSITION}{fitting[0] + 1} {own}")
 
 
-def _rows(root: Element) -> Iterator[tuple[str, list[Element]]]:
+def _rows(
+    root: Element, wanted: Container[str] | None = None
+) -> Iterator[tuple[str, list[Element]]]:
     """The children of each element that have one tag and class, if each holds little text."""
-    for parent in root.iter():
-        rows: dict[str, list[Element]] = defaultdict(list)
-        for child in parent:
-            if child.tag in ("div", "span", "li", "p"):
-                rows[_kind(child)].append(child)
-        for kind, row in rows.items():
-            if all(_is_one_value(element) for element in row):
-                yield f"{_kind(parent) if parent.getparent() is not root else ''}>{kind}", row
+    rows: dict[tuple[Element, str], list[Element]] = defaultdict(list)
+    for child in root.iterdescendants("div", "span", "li", "p"):
+        rows[child.getparent(), _kind(str(child.tag), child.get("class"))].append(child)  # type: ignore[index]
+    for (parent, kind), row in rows.items():
+        above = (
+            _kind(str(parent.tag), parent.get("class")) if parent.getparent() is not root else ""
+        )
+        if (wanted is None or f"{above}>{kind}" in wanted) and all(map(_is_one_value, row)):
+            yield f"{above}>{kind}", row
 
 
-def _kind(element: Element) -> str:
-    return ".".join((str(element.tag), *element.get("class", "").split()[:1]))
+@lru_cache(maxsize=4096)
+def _kind(tag: str, classes: str | None) -> str:
+    return ".".join((tag, *(classes or "").split()[:1]))
 
 
 def _is_one_value(element: Element) -> bool:

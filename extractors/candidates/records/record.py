@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from extractors.document import Element
 from extractors.document.links import is_page_link
 from extractors.document.outline import Node, Outline, Run
 
@@ -61,7 +62,11 @@ class Record:
 
 def kind_of(part: Part) -> str:
     """The tag and first class, without the digits that number a list's items."""
-    return part.tag if isinstance(part, Run) else _kind(part.tag, part.element.get("class"))
+    return part.tag if isinstance(part, Run) else element_kind(part.element)
+
+
+def element_kind(element: Element) -> str:
+    return _kind(str(element.tag), element.get("class"))
 
 
 @lru_cache(maxsize=16384)

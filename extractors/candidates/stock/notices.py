@@ -47,10 +47,12 @@ class BuyButton(NamedTuple):
 def stock_notices(outline: Outline, zones: bytearray, title: range) -> list[Notice]:
     name, notices, taken = outline.text(title.start, title.stop), [], 0
     for run in outline.runs[max(0, title.start - STOCK_REACH_ABOVE) : title.start + OFFER_REACH]:
+        if zones[run.start] != OWN:
+            continue
         node = run.node
         is_shown = node.hidden_by is None or node.hidden_by.holds(title.start)
         is_choice = node.tag in ("option", "label") or node.looks & LINK
-        if not is_shown or is_choice or zones[run.start] != OWN:
+        if not is_shown or is_choice:
             continue
         if run.start < taken or run.start in title or run.text == name:
             continue

@@ -15,9 +15,17 @@ from extractors.values.stock import IN_STOCK
 from extractors.wrappers.reader import ReadPage
 
 
+def _may_have_controls(read: ReadPage) -> bool:
+    """Not if no sampled page had variants, and this has no choice outside the skipped blocks."""
+    compiled = read.rules.compiled
+    if not (compiled and read.is_compiled) or "variants" in compiled.searches:
+        return True
+    return any(f.tag == "select" or f.element.get("type") == "radio" for f in read.outline.fields)
+
+
 def read_variants(read: ReadPage) -> list[dict[str, Any]]:
     """Empty for an object with one buyable form. Readers stop one past `MAX_VARIANTS`."""
-    outline, page, rules, values = read
+    outline, page, rules, values, _ = read
     surroundings = Surroundings(read.heading)
     accounts = [
         platform_variants(outline.document, surroundings),
@@ -25,7 +33,7 @@ def read_variants(read: ReadPage) -> list[dict[str, Any]]:
         page.embedded.variants,
     ]
     price, stock = values.value("price"), values.value("availability")
-    if price or page.is_offered:
+    if (price or page.is_offered) and _may_have_controls(read):
         is_buyable = stock == IN_STOCK or (stock is None and page.is_offered)
         amount, sign = Decimal(price) if price else None, rules.conventions.decimal_sign
         accounts.append(control_variants(outline.document, surroundings, amount, is_buyable, sign))

@@ -10,6 +10,7 @@ from extractors.document import Document
 from extractors.workers.parallel import PageRunner
 from extractors.wrappers.correcting import PRICE_COLUMNS
 from extractors.wrappers.lists.reading import link_key, read_records
+from extractors.wrappers.reader import Reader
 from extractors.wrappers.wrapper import Wrapper
 
 # Each group is taken whole, and only if the page has no value for its first column.
@@ -27,7 +28,9 @@ class Cards:
         self._wrapper = wrapper
         self._by_key: dict[str, Card] = {}
         if wrapper.has_cards:
-            for outcome in runner.map(partial(_read_cards, wrapper), list(urls)):
+            domains = wrapper.domains.items()
+            readers = {name: Reader(rules.cards) for name, rules in domains if rules.cards}
+            for outcome in runner.map(partial(_read_cards, wrapper, readers), list(urls)):
                 for key, card in (outcome.result or {}).items():
                     # A second card of the same page may show less, as a teaser does.
                     earlier = self._by_key.get(key, {})
@@ -50,11 +53,12 @@ def missing_values(card: Mapping[str, T], filled: Container[str]) -> dict[str, T
     return {name: card[name] for group in groups for name in group if name in card}
 
 
-def _read_cards(wrapper: Wrapper, document: Document) -> dict[str, Card]:
-    rules = wrapper.rules_for(document.url)
-    if rules is None or rules.cards is None:
+def _read_cards(
+    wrapper: Wrapper, readers: Mapping[str, Reader], document: Document
+) -> dict[str, Card]:
+    if (reader := readers.get(wrapper.domain_for(document.url) or "")) is None:
         return {}
     return {
         record.key: {name: found.value for name, found in record.read.values.core.items()}
-        for record in read_records(document, rules.cards, anywhere=False)
+        for record in read_records(document, reader, anywhere=False)
     }

@@ -30,7 +30,7 @@ def shape_of(found: RecordList) -> ListShape:
 
 def are_alike(one: ListShape, other: ListShape) -> bool:
     is_same_sort = (one.has_root, one.is_aside) == (other.has_root, other.is_aside)
-    return is_same_sort and _fits(one, other.kind, bits_of(other.features))
+    return is_same_sort and fits_shape(one, other.kind, bits_of(other.features))
 
 
 def locate_records(outline: Outline, shapes: Sequence[ListShape], anywhere: bool) -> list[Record]:
@@ -68,14 +68,14 @@ def _at_known_places(structure: Structure, shapes: Sequence[ListShape]) -> list[
                 child_records(node) if shape.has_root else sibling_records(node, shape.kind)
             )
             if shape.is_aside or depths[record.start] > node.depth
-            if _fits(shape, kind_of(record.parts[0]), structure.bits(record.parts))
+            if fits_shape(shape, kind_of(record.parts[0]), structure.bits(record.parts))
         ]
         if records:
             return sorted(records, key=lambda record: record.start)
     return []
 
 
-def _fits(shape: ListShape, kind: str, bits: int) -> bool:
+def fits_shape(shape: ListShape, kind: str, bits: int) -> bool:
     needed = LIKE_SHAPE_OF_ITS_KIND if kind == shape.kind and "." in kind else LIKE_SHAPE
     is_same_tag = kind.partition(".")[0] == shape.kind.partition(".")[0]
     return is_same_tag and likeness(bits_of(shape.features), bits) >= needed

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl
 
+from extractors.candidates.candidate import Candidate
 from extractors.candidates.page_candidates import PageCandidates, find_candidates
-from extractors.candidates.records.pages import RecordPage, record_pages
+from extractors.candidates.records.pages import RecordCopier, RecordPage
 from extractors.candidates.records.positions import mark_positions
 from extractors.candidates.records.prices import rescore_amounts
 from extractors.candidates.records.titles import link_of, main_link, title_candidates
@@ -21,10 +22,11 @@ from extractors.document.text import squash
 from extractors.sampling import digest
 from extractors.tuning import TITLE
 from extractors.wrappers.identity import address_key
-from extractors.wrappers.lists.locating import locate_records
+from extractors.wrappers.lists.locating import MAX_RECORDS, locate_records
+from extractors.wrappers.lists.roots import children_at, has_records_class, is_record
 from extractors.wrappers.lists.rules import ListRules, ListShape
 from extractors.wrappers.object_values import ObjectValues, read_object
-from extractors.wrappers.reader import ReadPage
+from extractors.wrappers.reader import Reader, ReadPage
 from extractors.wrappers.wrapper import Rules
 
 KEY_CHARS = 40
@@ -46,8 +48,8 @@ class ReadRecord:
 def cut_records(
     document: Document, shapes: Sequence[ListShape], anywhere: bool, most: int | None = None
 ) -> list[RecordPage]:
-    outline = Outline(document)
-    return list(record_pages(document, locate_records(outline, shapes, anywhere)[:most]))
+    records = locate_records(Outline(document), shapes, anywhere)[:most]
+    return list(map(RecordCopier(document).of_record, records))
 
 
 def record_candidates(
@@ -56,27 +58,61 @@ def record_candidates(
     """With the address that its title, or else most of its links, lead to."""
     outline = Outline(copy.document, frozenset(rules.names))
     title = best(title_candidates(outline), lists.title, 0.0)
-    href = title and link_of(outline.runs[title.start].node.around(title.end - 1))
-    href = href or main_link(outline)
-    link = resolve(base_url(copy.document), href) if href else None
-    if link and url_key(link) == url_key(copy.document.url):
-        link = None
     titles = [replace(title, score=max(title.score, 0.0) + TITLE.floor)] if title else []
     page = find_candidates(outline, rules.price, record_titles=titles)
     rescore_amounts(outline, page.amounts)
-    return outline, page, link
+    return outline, page, _link(outline, title)
 
 
-def read_records(document: Document, rules: Rules, anywhere: bool) -> Iterator[ReadRecord]:
+def _link(outline: Outline, title: Candidate | None) -> str | None:
+    href = title and link_of(outline.runs[title.start].node.around(title.end - 1))
+    href = href or main_link(outline)
+    link = resolve(base_url(outline.document), href) if href else None
+    return None if link and url_key(link) == url_key(outline.document.url) else link
+
+
+def _readings(
+    document: Document, reader: Reader, lists: ListRules, anywhere: bool
+) -> Iterator[tuple[ReadPage, RecordPage, str | None]]:
+    """Each record with its link."""
+    compiled, shapes, copier = reader.rules.compiled, lists.shapes, RecordCopier(document)
+    children = (
+        list(children_at(document, compiled.containers)) if compiled and compiled.containers else []
+    )
+    is_any_found = False
+    for child in children if len(children) <= MAX_RECORDS else ():
+        if (is_likely := has_records_class(child, shapes)) or is_record(child, shapes):
+            copy = copier.of_element(child)
+            found = _compiled_reading(copy, reader, lists)
+            if found or not is_likely or is_record(child, shapes):
+                is_any_found = True
+                yield found or _weighed_reading(copy, reader.rules, lists)
+    for copy in () if is_any_found else cut_records(document, shapes, anywhere):
+        yield _compiled_reading(copy, reader, lists) or _weighed_reading(copy, reader.rules, lists)
+
+
+def _compiled_reading(
+    copy: RecordPage, reader: Reader, lists: ListRules
+) -> tuple[ReadPage, RecordPage, str | None] | None:
+    """It also marks the copy's positions, which the weighing needs too."""
+    mark_positions(copy.document.root, lists.positions)
+    read = reader.compiled and reader.read_compiled(reader.short_outline(copy.document))
+    return (read, copy, _link(read.outline, next(iter(read.page.titles), None))) if read else None
+
+
+def _weighed_reading(
+    copy: RecordPage, rules: Rules, lists: ListRules
+) -> tuple[ReadPage, RecordPage, str | None]:
+    outline, page, link = record_candidates(copy, rules, lists)
+    return ReadPage(outline, page, rules, read_object(page, rules)), copy, link
+
+
+def read_records(document: Document, reader: Reader, anywhere: bool) -> Iterator[ReadRecord]:
     """A record that stands twice on the page is given once."""
-    lists = rules.lists
+    lists = reader.rules.lists
     assert lists is not None
-    found = []
-    for copy in cut_records(document, lists.shapes, anywhere):
-        mark_positions(copy.document.root, lists.positions)
-        outline, page, link = record_candidates(copy, rules, lists)
-        read = ReadPage(outline, page, rules, read_object(page, rules))
-        found.append((read, copy, link if lists.is_linked else None))
+    readings = _readings(document, reader, lists, anywhere)
+    found = [(read, copy, link if lists.is_linked else None) for read, copy, link in readings]
     titles: dict[str, set[str | None]] = defaultdict(set)
     for read, _, link in found:
         titles[link_key(link, lists) if link else ""].add(read.values.value("title"))

@@ -10,6 +10,7 @@ from orchestration.defs.assets.metadata import count, frame_sample
 from orchestration.defs.partitions import site_partitions
 from orchestration.harvest.relearning import WrapperPlan
 from orchestration.harvest.stages import SiteHarvest
+from orchestration.harvest.stored.extractions import count_readings
 from warehouse.errors import WarehouseError
 from warehouse.store.acceptance import find_violations
 from warehouse.store.pages import read_fetches
@@ -117,9 +118,12 @@ def extractions(harvest: Harvest) -> Iterator[dg.AssetCheckResult | Result]:
         pages_read = harvest.extract_objects()
         doubts = harvest.find_doubts()
     objects, pairs = harvest.store.scan("objects"), harvest.store.scan("pairs")
+    readings = count_readings(harvest.store)
     yield dg.MaterializeResult(
         metadata={
             "pages_read": pages_read,
+            "read_compiled": readings.compiled,
+            "read_weighed": readings.weighed,
             "objects": count(objects),
             "pairs": count(pairs),
             "variants": count(harvest.store.scan("variants")),

@@ -48,7 +48,7 @@ def _with_source(stored: Choices) -> list[FieldChoice]:
 def has_new_choices(store: SiteStore) -> bool:
     """Whether a page may now give other answers. A choice's figures and examples do not count."""
     latest, current = (
-        {name: [(c.asked, c.readings, c.blocks) for c in its] for name, its in choices.items()}
+        {name: [(c.asked, c.readings) for c in its] for name, its in choices.items()}
         for choices in (load_choices(store), load_choices(store, store.pointer.current))
     )
     return latest != current

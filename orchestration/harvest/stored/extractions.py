@@ -6,11 +6,13 @@ import polars as pl
 
 from extractors import frames
 from extractors.pipeline import Extraction
+from extractors.wrappers.compiled.rules import Readings
 from orchestration.harvest.identity.objects import settle_ids
 from orchestration.harvest.identity.sightings import MARKS, current_objects, with_marks
 from orchestration.harvest.identity.variants import settle_variant_ids
 from orchestration.harvest.stored.records import PLACE, repeated_places, unseen_records
 from warehouse.store.history import UNSEEN
+from warehouse.store.pointer import Snapshot
 from warehouse.store.sites import SiteStore
 from warehouse.tables.columns import stored_tables
 
@@ -20,8 +22,16 @@ DETAILS = ("pairs", "variants", "images", "answers")
 ROWS_PER_FILE = 50_000
 # The output that lists each object's further pages, if several show it under the same URL.
 REPEATS = "repeats"
+READINGS = "readings"
 
 _REMARKS = stored_tables()["remarks"].schema
+
+
+def count_readings(store: SiteStore, snapshot: Snapshot | None = None) -> Readings:
+    """Nothing for a result that was stored before wrappers were compiled."""
+    if READINGS not in (snapshot or store.pointer.latest).files:
+        return Readings()
+    return Readings(*store.scan(READINGS, snapshot).select(Readings._fields).sum().collect().row(0))
 
 
 class ExtractionWriter:
@@ -31,6 +41,7 @@ class ExtractionWriter:
         self._store = store
         self._objects, self._remarks = current_objects(store).clear().collect(), _REMARKS.to_frame()
         self._details = {name: _DetailWriter(store, name) for name in DETAILS}
+        self._readings = frames.READINGS.to_frame()
         if len(kept):
             self._keep(kept)
 
@@ -45,6 +56,8 @@ class ExtractionWriter:
         remarks = [(*failure, True) for failure in self._failures(batch).items()]
         remarks += [(*refusal, False) for refusal in batch.refusals]
         self._remarks.vstack(pl.DataFrame(remarks, _REMARKS, orient="row"), in_place=True)
+        readings = pl.DataFrame(batch.readings, frames.READINGS, orient="row")
+        self._readings.vstack(readings, in_place=True)
 
     def _failures(self, batch: Extraction) -> dict[str, str]:
         """With the flaws of pages that got their template unparsed."""
@@ -73,6 +86,7 @@ class ExtractionWriter:
         return outputs | {
             "objects": [store.save_frame("objects", objects.select(frames.OBJECTS.names()))],
             MARKS: [store.save_frame(MARKS, objects.select(frames.MARKS.names()))],
+            READINGS: [store.save_frame(READINGS, self._readings.sort("url").rechunk())],
             "remarks": [store.save_frame("remarks", self._remarks.sort("url").rechunk())],
         }
 
@@ -82,8 +96,10 @@ class ExtractionWriter:
         if UNSEEN in current.files:  # their pages no longer show them
             is_kept &= ~pl.col("url").is_in(store.scan(UNSEEN, current).collect()["url"].implode())
         self._objects = current_objects(store).filter(is_kept).collect()
-        remarks = store.scan("remarks", current).filter(pl.col("url").is_in(pages.implode()))
-        self._remarks = remarks.collect()
+        is_of_kept_page = pl.col("url").is_in(pages.implode())
+        self._remarks = store.scan("remarks", current).filter(is_of_kept_page).collect()
+        if READINGS in current.files:
+            self._readings = store.scan(READINGS, current).filter(is_of_kept_page).collect()
         for name, writer in self._details.items():
             writer.add_stored(current.files[name], is_kept)
 

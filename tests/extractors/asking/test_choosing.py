@@ -199,8 +199,10 @@ def test_a_block_that_the_wrapper_skips_is_read_when_it_holds_an_answer():
             + f"<div id=reviews>{talk}</div>"
         )
 
-    rows, choices = ask(details(facts, count=70), "review_count:number")
-    assert choices["review_count"].blocks
+    pages = details(facts, count=70)
+    (rules,) = learned(pages)[1].domains.values()
+    assert any(path.endswith("#reviews") for path in rules.compiled.skipped_paths)
+    rows, _ = ask(pages, "review_count:number")
     assert [row["review_count"] for row in rows] == list(range(3, 73))
 
 

@@ -295,7 +295,7 @@ def sale_pages(shown, count, markup):
 
 @pytest.fixture(scope="module", params=[(6, False), (6, True), (60, False)], ids=str)
 def before_the_sale(request):
-    """With sixty pages, the wrapper has a shortcut. The markup keeps the old price."""
+    """With sixty pages, the wrapper is compiled. The markup keeps the old price."""
     pages, options = PageList(sale_pages(price("OLD"), *request.param)), Options(workers=1)
     wrapper = learn_wrapper(pages, find_templates(pages, options), options)
     return Wrapper.from_json(wrapper.to_json()), request.param[1]

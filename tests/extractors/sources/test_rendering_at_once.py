@@ -36,7 +36,7 @@ def own_browsers():
 @in_browser
 def test_a_page_finds_nothing_of_those_before_it(serve):
     cookie = 200, {"Set-Cookie": "b=2; Path=/"}, b"set"
-    site = serve({"/": SNOOP, "/set": cookie, "/pop-up": TEXT + POP_UP})
+    site = serve({"/": SNOOP + TEXT, "/set": cookie, "/pop-up": TEXT + POP_UP})
     with rendering(site, render="always") as (_, visit):
         first, second, _, third = (visit(path).page for path in ("/", "/", "/pop-up", "/"))
     assert parse(first).root.findtext(".//p").startswith('["","",""')

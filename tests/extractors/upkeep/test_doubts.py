@@ -4,7 +4,8 @@ import pytest
 from extractors import frames
 from extractors.corrections import AddedField, Corrections
 from extractors.upkeep.doubts import SiteResult, find_doubts
-from extractors.wrappers.wrapper import Field, Wrapper
+from extractors.wrappers.compiled.rules import Compiled, Readings
+from extractors.wrappers.wrapper import Field, Rules, Wrapper
 
 COUNT = 20
 SIZE = Field("size", "Size", "page", "text", None, 1.0, 0.9)
@@ -73,6 +74,20 @@ def doubts(
 )
 def test_each_flaw_raises_its_own_doubt(flaw, kind):
     assert doubts(**flaw) == [kind]
+
+
+@pytest.mark.parametrize(
+    ("compiled", "weighed", "kinds"),
+    [
+        (Compiled(share=1.0), 12, ["changing_template"]),
+        (Compiled(share=1.0), 5, []),
+        (Compiled(share=0.6), 12, []),
+        (None, COUNT, []),
+    ],
+)
+def test_only_a_steep_rise_of_weighed_objects_is_doubted(compiled, weighed, kinds):
+    wrapper = Wrapper(domains={"shop.example": Rules(compiled=compiled)})
+    assert doubts(wrapper=wrapper, readings=Readings(COUNT - weighed, weighed)) == kinds
 
 
 @pytest.mark.parametrize(

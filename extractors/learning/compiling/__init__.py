@@ -1,0 +1,1 @@
+"""Compiling what the weighing decided on the sample, and checking the result against it."""

@@ -1,0 +1,1 @@
+"""A wrapper compiled: what each text of a template is, looked up instead of weighed."""
