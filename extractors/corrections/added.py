@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from extractors.corrections.json_paths import compile_path, page_data, texts_at
 from extractors.corrections.parts import items_in
@@ -15,6 +16,9 @@ from extractors.document.selectors import compile_selector
 from extractors.document.text import text_of, tidy
 from extractors.errors import InputError
 from extractors.values import FIELD_TYPES, FieldType
+
+# As in `./td[3]` or `string(./@id)`. A record's copy has other children and no siblings.
+_STEP_FROM_RECORD = re.compile(r"\s*(?:[\w-]*\(\s*)*\./(?!/)")
 
 
 @dataclass(frozen=True)
@@ -68,9 +72,18 @@ class AddedField:
         named = (f"{key} '{text}'" for key, text in parts.items() if text is not None)
         return ", ".join(filter(None, (self.selector, *named)))
 
-    def read(self, document: Document) -> Iterator[tuple[str, str]]:
-        """Each value with its XPath. An example gives none until a rule is learned from it."""
-        found = [(value, at) for text, at in self._texts(document) for value in self.cut(text)]
+    def read(
+        self, document: Document, data: Iterable[tuple[Any, str]] | None = None
+    ) -> Iterator[tuple[str, str]]:
+        """Each value with its XPath. An example gives none until a rule is learned from it.
+
+        `data` is the document's `page_data`, from a caller that tries many JSON paths on it.
+        """
+        return self.values_in(self._texts(document, data))
+
+    def values_in(self, texts: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+        """The values in the selected texts, each with its text's XPath."""
+        found = [(value, at) for text, at in texts for value in self.cut(text)]
         if self.type == "list" and len(found) == 1:
             found = [(item, found[0][1]) for item in items_in(found[0][0])]
         yield from found
@@ -83,11 +96,14 @@ class AddedField:
         taken = (tidy(next(filter(None, m.groups() or [m[0]]), "")) for m in matches)
         return list(filter(None, taken))[: None if self.type == "list" else 1]
 
-    def _texts(self, document: Document) -> Iterator[tuple[str, str]]:
+    def _texts(
+        self, document: Document, data: Iterable[tuple[Any, str]] | None
+    ) -> Iterator[tuple[str, str]]:
         if self.jsonpath is not None:
-            selected = self._selected(document) if self.selector else None
-            for data, xpath in page_data(document, selected):
-                if texts := texts_at(self.jsonpath, data):
+            if self.selector:
+                data = page_data(document, self._selected(document))
+            for block, xpath in page_data(document) if data is None else data:
+                if texts := texts_at(self.jsonpath, block):
                     yield from ((text, xpath) for text in texts)
                     return
         elif self.selector:
@@ -96,7 +112,10 @@ class AddedField:
             yield text_of(document.root), "/html"
 
     def _selected(self, document: Document) -> Iterator[tuple[str, str]]:
-        result = compile_selector(self.selector, self.xpath is not None)(document.root)
+        start = document.root
+        if document.record is not None and _STEP_FROM_RECORD.match(self.xpath or ""):
+            start = document.record
+        result = compile_selector(self.selector, self.xpath is not None)(start)
         for found in result if isinstance(result, list) else [result]:
             if isinstance(found, Element):
                 yield text_of(found), xpath_of(found)

@@ -57,20 +57,24 @@ _THREAD = _PerThread()
 
 @dataclass(slots=True, eq=False)
 class Document:
-    """A page in UTF-8, which is parsed when its tree is first asked for. `links` fills `base`."""
+    """A page in UTF-8, which is parsed when its tree is first asked for. `links` fills `base`.
+
+    The copy of a list's record has that `record` as it stands in its page.
+    """
 
     url: str
     source: bytes
     encoding: str
     is_cut: bool = False
     base: str | None = field(default=None, init=False)
+    record: Element | None = None
     _root: Element | None = field(default=None, init=False)
     _flaw: str | None = field(default=None, init=False)
 
     @classmethod
-    def of_tree(cls, url: str, root: Element) -> Document:
+    def of_tree(cls, url: str, root: Element, record: Element | None = None) -> Document:
         """A page that was built, not parsed, and so has no source."""
-        document = cls(url, b"", "utf-8")
+        document = cls(url, b"", "utf-8", record=record)
         document._root = root
         return document
 

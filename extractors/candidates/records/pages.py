@@ -61,7 +61,7 @@ class RecordCopier:
 
     def of_element(self, element: Element) -> RecordPage:
         # Just below the root an element has no class in its path, so odd and even rows are alike.
-        made = RecordPage(Document.of_tree(self._url, deepcopy(self._blank)), element)
+        made = self._blank_page(element)
         made.document.root.append(self._part(element, made))
         return made
 
@@ -69,7 +69,7 @@ class RecordCopier:
         if record.root:
             return self.of_element(record.root.element)
         top = next(part for part in record.parts if isinstance(part, Node)).element
-        made = RecordPage(Document.of_tree(self._url, deepcopy(self._blank)), top)
+        made = self._blank_page(top)
         holder = etree.SubElement(made.document.root, "div")
         for part in record.parts:
             if isinstance(part, Node):
@@ -78,6 +78,9 @@ class RecordCopier:
                 etree.SubElement(holder, "span").text = _storable(part.text)
         _add_pictures(record, holder, made)
         return made
+
+    def _blank_page(self, top: Element) -> RecordPage:
+        return RecordPage(Document.of_tree(self._url, deepcopy(self._blank), top), top)
 
     def _part(self, element: Element, page: RecordPage) -> Element:
         cells = self._tables.cells(element)
