@@ -17,7 +17,7 @@ from extractors.document import Document, Element
 from extractors.document.outline import xpath_of
 from extractors.document.places import TEST_IDS
 from extractors.document.text import NOT_TEXT, text_of, tidy
-from extractors.learning.tidying.identifiers import words_of
+from extractors.learning.examples.steps import literal, name_tests, tag_test
 from extractors.tuning import EXAMPLE
 
 MAX_PLACES = 8
@@ -29,7 +29,6 @@ MAX_LABEL_CHARS = 40
 MAX_CONTEXT_CHARS = 200
 
 _VALUE_ATTRIBUTES = ("content", "href", "src", "datetime", "title", "alt", "aria-label", "value")
-_PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _TEXT_BEFORE = etree.XPath("preceding::text()[normalize-space()][1]")
 
@@ -64,7 +63,7 @@ def _in_elements(added: AddedField, example: str, document: Document) -> Iterato
     places = [
         (element, ending, text, regexes)
         for element, ending, text in _texts_with(example, document.root)
-        if (regexes := _regexes(added, example, text))
+        if (regexes := cutting_regexes(added, example, text))
     ]
     # On a page that often names it, the heading comes first and attributes last.
     places.sort(key=lambda place: (len(place[2]), place[0].tag != "h1", "@" in place[1]))
@@ -81,8 +80,7 @@ def _texts_with(example: str, root: Element) -> Iterator[tuple[Element, str, str
     wanted = example.casefold()
     for element in root.iter("*"):
         for name, value in element.items():
-            is_value = name in _VALUE_ATTRIBUTES or re.fullmatch(r"data-[a-z-]+", name)
-            if is_value and name not in TEST_IDS and wanted in (text := tidy(value)).casefold():
+            if may_hold_value(name) and wanted in (text := tidy(value)).casefold():
                 yield element, f"/@{name}", text
     waiting = [root]
     while waiting:
@@ -97,7 +95,12 @@ def _texts_with(example: str, root: Element) -> Iterator[tuple[Element, str, str
             yield element, "", text
 
 
-def _regexes(added: AddedField, example: str, text: str) -> list[str | None]:
+def may_hold_value(attribute: str) -> bool:
+    is_data = re.fullmatch(r"data-[a-z-]+", attribute) and attribute not in TEST_IDS
+    return attribute in _VALUE_ATTRIBUTES or bool(is_data)
+
+
+def cutting_regexes(added: AddedField, example: str, text: str) -> list[str | None]:
     """Ways to take the example from a text, by the words on either side of it."""
     if any(is_same(part, example) for part in added.cut(text)):
         return [added.regex]
@@ -111,15 +114,15 @@ def _regexes(added: AddedField, example: str, text: str) -> list[str | None]:
     word = r"[^\W\d]+|\d+|\S"
     before, after = re.findall(word, text[: found.start()]), re.findall(word, text[found.end() :])
     # A colon alone does not tell one label from the next.
-    lead = _literal(before[-2:] if before[-1:] == [":"] else before[-1:]) or "^"
-    tail = _literal(after[:1])
+    lead = _words_pattern(before[-2:] if before[-1:] == [":"] else before[-1:]) or "^"
+    tail = _words_pattern(after[:1])
     if is_figure:
         value = f"({_FIGURE.pattern})"
         return [rf"{value}\s*{tail}", rf"{lead}\s*{value}"] if tail else [rf"{lead}\s*{value}"]
     return [rf"{lead}\s*(.+?)\s*(?:{tail}|$)" if tail else rf"{lead}\s*(.+)"]
 
 
-def _literal(words: list[str]) -> str:
+def _words_pattern(words: list[str]) -> str:
     # A count's noun may be singular on another page.
     return r"\s*".join(
         r"\d+" if word.isdecimal() else re.sub(r"(?<=\w{3})s$", "s?", re.escape(word))
@@ -132,35 +135,27 @@ def _xpaths(element: Element, ending: str) -> Iterator[tuple[str, float]]:
     if not ending.startswith("/@") and (label := _label_before(element, ending)):
         value = f"//text()[normalize-space()={label}]/following::text()[normalize-space()][1]"
         if not ending:
-            value += f"/ancestor::{_tag(element)}[1]"
+            value += f"/ancestor::{tag_test(element)}[1]"
         yield value, EXAMPLE.label
         yield f"({value})[1]", EXAMPLE.label + EXAMPLE.step
     loose = exact = ending
     for height, above in enumerate(islice((element, *element.iterancestors()), REACH)):
-        for test, stability in _names(above):
-            anchor = f"//{_tag(above)}[{test}]"
+        for test, stability in name_tests(above):
+            anchor = f"//{tag_test(above)}[{test}]"
             stability += EXAMPLE.step * height
             yield anchor + loose, stability
             yield f"({anchor}{loose})[1]", stability + EXAMPLE.step
             if exact != loose:
                 yield anchor + exact, stability + EXAMPLE.counted
-        place = 1 + len(list(above.itersiblings(_tag(above), preceding=True)))
-        loose, exact = f"/{_tag(above)}{loose}", f"/{_tag(above)}[{place}]{exact}"
+        place = 1 + len(list(above.itersiblings(tag_test(above), preceding=True)))
+        loose, exact = f"/{tag_test(above)}{loose}", f"/{tag_test(above)}[{place}]{exact}"
     if element.tag == "h1":
         yield f"//h1{ending}", EXAMPLE.named_class
     # Counting only the elements with the same ancestors lets other blocks come and go.
-    by_tags = "".join(f"/{_tag(e)}" for e in reversed((element, *element.iterancestors())))
+    by_tags = "".join(f"/{tag_test(e)}" for e in reversed((element, *element.iterancestors())))
     if element in (alike := element.xpath(by_tags)):
         yield f"({by_tags})[{alike.index(element) + 1}]{ending}", EXAMPLE.position
     yield xpath_of(element) + ending, EXAMPLE.position
-
-
-def _tag(element: Element) -> str:
-    return str(element.tag) if _PLAIN_TAG.fullmatch(str(element.tag)) else "*"
-
-
-def _quoted(text: str) -> str | None:
-    return next((f"{mark}{text}{mark}" for mark in "'\"" if mark not in text), None)
 
 
 def _label_before(element: Element, ending: str) -> str | None:
@@ -170,38 +165,29 @@ def _label_before(element: Element, ending: str) -> str | None:
     # XPath takes no other space for one.
     label = re.sub(r"[ \t\r\n]+", " ", before[0]).strip(" ") if before else ""
     is_label = len(label) <= MAX_LABEL_CHARS and any(map(str.isalpha, label))
-    return _quoted(label) if is_label and label.replace("\xa0", " ").isprintable() else None
-
-
-def _names(element: Element) -> Iterator[tuple[str, float]]:
-    for attribute in (*TEST_IDS, "itemprop", "property", "name", "id", "title", "aria-label"):
-        if (value := element.get(attribute)) and value.isprintable() and (text := _quoted(value)):
-            yield f"@{attribute}={text}", EXAMPLE.test_id
-    for name in sorted(element.get("class", "").split(), key=lambda n: not words_of(n))[:2]:
-        if name.isprintable() and (text := _quoted(f" {name} ")):
-            test = f"contains(concat(' ', normalize-space(@class), ' '), {text})"
-            yield test, EXAMPLE.named_class if words_of(name) else EXAMPLE.other_class
+    return literal(label) if is_label and label.replace("\xa0", " ").isprintable() else None
 
 
 def _in_data(added: AddedField, example: str, document: Document) -> Iterator[Proposal]:
     paths = (
         path
         for data, _ in page_data(document)
-        for path, text in _leaves(data, "$")
+        for path, text in json_leaves(data, "$")
         if any(is_same(part, example) for part in added.cut(text))
     )
     for path in sorted(dict.fromkeys(paths), key=len)[:MAX_JSON_PLACES]:
         yield Proposal(replace(added, example=None, jsonpath=path), EXAMPLE.data)
 
 
-def _leaves(value: Any, path: str) -> Iterator[tuple[str, str]]:
+def json_leaves(value: Any, path: str) -> Iterator[tuple[str, str]]:
+    """Each plain value's JSON path and text."""
     if isinstance(value, list):
         for item in value:
-            yield from _leaves(item, f"{path}[*]")
+            yield from json_leaves(item, f"{path}[*]")
     elif isinstance(value, dict):
         for key, item in value.items():
             # A key with digits is mostly an id, which differs from page to page.
             is_plain = re.fullmatch(r"[A-Za-z_]+\d?\d?", str(key))
-            yield from _leaves(item, f"{path}.{key if is_plain else '*'}")
+            yield from json_leaves(item, f"{path}.{key if is_plain else '*'}")
     else:
         yield path, text_of_value(value)
