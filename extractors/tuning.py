@@ -240,7 +240,31 @@ class ExampleWeights:
     namesake: float = 1.5
 
 
+@dataclass(frozen=True)
+class SelectorWeights:
+    """Beside `ExampleWeights`, these order the selectors that `winnow explain` tries."""
+
+    # What the selector goes by. A JSON path is of no use in lxml, so it comes late.
+    own_label: float = 4.5
+    heading: float = 3.1
+    other_label: float = 1.8
+    telling_tag: float = 1.5
+    numbered: float = 1.5
+    data: float = 0.3
+    other_value: float = -3.0
+    # For a sibling's name, a longer spelling, and another place than the wrapper read.
+    beside: float = -1.0
+    longer: float = -0.05
+    elsewhere: float = -0.8
+    # For taking a part of a text.
+    substring: float = -0.7
+    regex: float = -1.5
+    # How far below a selector that is mostly right others are still tried.
+    outclassed: float = -3.0
+
+
 EXAMPLE = ExampleWeights()
+SELECTOR = SelectorWeights()
 OWN_OBJECT = OwnObjectWeights()
 TITLE = TitleWeights(floor=1.5, constant=-8.0)
 PRICE = PriceWeights(floor=1.0, constant=-2.5)
