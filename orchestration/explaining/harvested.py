@@ -6,6 +6,7 @@ from extractors.page import Page
 from extractors.wrappers import Wrapper
 from orchestration.harvest.stored.corrections import load_corrections
 from orchestration.harvest.stored.extractions import count_readings
+from orchestration.harvest.stored.pages import StoredPages
 from orchestration.settings import load_settings
 from orchestration.settings.model import same_name
 from warehouse.errors import WarehouseError
@@ -37,9 +38,13 @@ class HarvestedSite:
         """Those of one object."""
         return self.store.scan_or_empty("answers", self._snapshot).filter(url=url).collect()
 
+    @property
+    def pages(self) -> StoredPages:
+        index = self.store.paths("pages", self._snapshot)[0]
+        return StoredPages(PageReader(self.store.folder, index))
+
     def page(self, url: str) -> Page:
-        reader = PageReader(self.store.folder, self.store.paths("pages", self._snapshot)[0])
-        return Page(*next(reader.read([url])))
+        return next(self.pages.read([url]))
 
     def has_pending_corrections(self) -> bool:
         settings = self.settings.sites.get(self.name)

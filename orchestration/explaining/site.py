@@ -13,6 +13,7 @@ from extractors.wrappers.wrapper import Rules
 from orchestration.explaining.blocks import Table
 from orchestration.explaining.datasets import explain_choices
 from orchestration.explaining.harvested import HarvestedSite
+from orchestration.explaining.selectors import explain_selectors
 from orchestration.messages.command_line import command_line
 from orchestration.settings.file import settings_file
 
@@ -26,7 +27,8 @@ SLOT_STEPS = 3
 
 
 def explain_site(site: HarvestedSite) -> Iterator[str | Table]:
-    for section in (_size, _doubts, _templates, _lists, _fields, _hidden_fields, _conventions):
+    about_fields = (_fields, explain_selectors, _hidden_fields)
+    for section in (_size, _doubts, _templates, _lists, *about_fields, _conventions):
         if blocks := list(section(site)):
             yield from (*blocks, "")
     for name, dataset in site.settings.datasets_of(site.name).items():
