@@ -73,15 +73,15 @@ def learned(pages: PageList) -> Wrapper:
     return learn_wrapper(pages, find_templates(pages, OPTIONS), OPTIONS)
 
 
-def time_site(archive: Path, pages: Sequence[Page], runs: int) -> list[str]:
+def time_site(archive: Path, pages: Sequence[Page], runs: int, with_extruct: bool) -> list[str]:
     listed = PageList(pages)
     wrapper = Wrapper.from_json(learned(listed).to_json())
     least = cpu_seconds(lambda: floor(pages), runs)
     applying = cpu_seconds(lambda: sum(1 for _ in extract_records(listed, OPTIONS, wrapper)), runs)
-    peers = [
-        cpu_seconds(lambda: run_extruct(pages), runs=1),
-        cpu_seconds(lambda: run_extruct(pages, syntaxes=SHOP_SYNTAXES), runs),
-    ]
+    peers = []
+    if with_extruct:
+        peers.append(cpu_seconds(lambda: run_extruct(pages), runs=1))
+        peers.append(cpu_seconds(lambda: run_extruct(pages, syntaxes=SHOP_SYNTAXES), runs))
     (cpu, one), (_, two) = (whole_process(archive, workers, runs) for workers in (1, 2))
     ratios = [f"{seconds:.1f} s, {seconds / least:.1f}×" for seconds in (cpu, applying, *peers)]
     return [f"{least:.1f} s", *ratios, f"{one:.1f} s, {two:.1f} s: {one / two:.2f}×"]
@@ -91,14 +91,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archives", nargs="+", type=Path)
     parser.add_argument("--runs", type=int, default=3, help="the quickest counts")
+    parser.add_argument("--extruct", action="store_true", help="time it too, which takes minutes")
     options = parser.parse_args()
     tune_process()
     rows = []
     for archive in options.archives:
         pages = [fetch.page for fetch in read_source(resolve_source(str(archive))) if fetch.page]
-        row = time_site(archive, pages, options.runs)
+        row = time_site(archive, pages, options.runs, options.extruct)
         rows.append([archive.name.partition(".")[0], len(pages), *row])
-    heads = ["floor", "extract", "stored wrapper", "extruct", "with three syntaxes"]
+    heads = ["floor", "extract", "stored wrapper"]
+    heads += ["extruct", "with three syntaxes"] * options.extruct
     heads.append("one worker, two")
     print_table(["site", "pages", *heads], rows)
 

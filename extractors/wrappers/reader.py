@@ -99,8 +99,6 @@ class Reader:
         read, rules = self._weigh(outline), self.rules
         if rules.compiled is None or not is_whole(outline, read.values, rules.compiled):
             return None
-        if (image := read.values.main_image) and rules.compiled.images.get(image.slot) is False:
-            return None
         # Gaps bring far amounts nearer to the title, which raises their scores.
         price = best(read.page.amounts, rules.price, PRICE.floor)
         title = best(read.page.titles, rules.title, TITLE.floor)
