@@ -60,12 +60,12 @@ class Cost(NamedTuple):
 
 def harvest(source: Path, home: Path, **environment: str) -> Cost:
     program = Path(sys.executable).with_name("winnow")
-    return _cost_of(
+    return cost_of(
         [str(part) for part in (program, "harvest", source, "--home", home)], environment
     )
 
 
-def _cost_of(command: list[str], environment: dict[str, str]) -> Cost:
+def cost_of(command: list[str], environment: dict[str, str]) -> Cost:
     start, cpu_before, peak = time.perf_counter(), _children_cpu(), 0
     with (
         tempfile.TemporaryFile("w+") as log,
@@ -104,7 +104,7 @@ def small(given: argparse.Namespace, work: Path) -> None:
     added: dict[str, int] = {}
     for number in range(given.repeats):
         home = work / f"home-{number}"
-        costs["the floor"].append(_cost_of([sys.executable, "-c", FLOOR], {}))
+        costs["the floor"].append(cost_of([sys.executable, "-c", FLOOR], {}))
         for name in ("in a new home", "unchanged"):
             before = total_size(home)
             costs[name].append(harvest(archive, home, **cache))

@@ -288,3 +288,31 @@ class Confidence:
     SURE_SCORE = 8.0
     LOWEST = 0.3
     HIGHEST = 0.99
+
+
+@dataclass(frozen=True)
+class MatchingWeights:
+    """A pair's score is `base` plus each piece of evidence times its weight. From 0 it is a match.
+
+    A share is how much of one title's weight the other offer has too. A pair is behind by how much
+    less alike it is than the best pair that its two offers have.
+    """
+
+    base: float = -1.4
+    lesser_share: float = 2.6
+    greater_share: float = 1.3
+    price_gap: float = -1.0
+    both_lack_a_code: float = -0.5
+    shared_code: float = 0.1
+    behind_in_site: float = -10.0
+    behind_anywhere: float = -1.2
+    lacking_suffix: float = 0.5
+    share_beside_a_code: float = 0.15
+    # How often another offer of the product is expected to have such a word too.
+    steady_word: float = 0.45
+    steady_measure: float = 0.4
+    steady_code: float = 0.75
+    steady_edition: float = 0.9
+
+
+MATCHING = MatchingWeights()

@@ -42,3 +42,8 @@ def connect(home: str | os.PathLike[str] | None = None) -> DuckDBPyConnection:
             db.execute("set enable_progress_bar = false")
             return db
     raise WarehouseError(f"Nothing is published in {place.root} yet: run `winnow harvest` first.")
+
+
+def has_matches(db: DuckDBPyConnection) -> bool:
+    """Not if an older Winnow published the home."""
+    return ("price_comparison",) in db.execute("show tables").fetchall()

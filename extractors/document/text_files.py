@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import csv
+import gzip
 import io
 import logging
 import re
+import zlib
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -33,10 +35,14 @@ def read_text_file(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_TEXT_FILE_BYTES:
             raise InputError(f"{path}: larger than the limit of {MAX_TEXT_FILE_BYTES >> 30} GB")
-        with path.open("rb") as file:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             head = file.read(_HEAD_BYTES)
             _refuse_binary(path, head)
-            body = head + file.read()
+            body = head + file.read(MAX_TEXT_FILE_BYTES)
+            if file.read(1):
+                raise InputError(f"{path}: over {MAX_TEXT_FILE_BYTES >> 30} GB once unpacked")
+    except (EOFError, zlib.error) as error:
+        raise InputError(f"{path}: the gzip file is damaged or cut short") from error
     except OSError as error:
         raise unreadable(path, error) from error
     # DOS tools end a file with Ctrl-Z, and joined files keep each part's byte-order mark.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from extractors.document.text_files import DELIMITERS, cells_of
@@ -28,17 +28,39 @@ def csv_rows(
     """Each row's line number, and its cells under `columns`."""
     header_line, delimiter, names = _find_header(text, columns, required)
     places = [names.index(name) if name in names else None for name in columns]
+    for line, cells in _rows(text, header_line, delimiter, names, _is_filler):
+        yield line, ["" if place is None else cells[place].strip() for place in places]
+
+
+def csv_table(text: str, required: str) -> Iterator[dict[str, str]]:
+    """Each row with all its cells, under the headings as they are written."""
+    header_line, delimiter, names = _find_header(text, [required], [required])
+    _, headings = next(_records(text, header_line - 1, delimiter))
+    if twice := [name for name in names if name and names.count(name) > 1]:
+        raise LineError(header_line, f"two columns are named {twice[0]}")
+    headings = [its.strip() or f"column_{n}" for n, its in enumerate(headings, 1)]
+    for _, cells in _rows(text, header_line, delimiter, names, _is_blank):
+        yield dict(zip(headings, cells, strict=False))
+
+
+def _rows(
+    text: str,
+    header_line: int,
+    delimiter: str,
+    names: list[str],
+    is_filler: Callable[[list[str]], bool],
+) -> Iterator[tuple[int, list[str]]]:
+    """Each as wide as the header, up to its last name."""
     width = max(place for place, name in enumerate(names) if name) + 1
     for line, cells in _records(text, header_line, delimiter):
-        if _is_filler(cells) or _repeats_header(cells, names):
+        if is_filler(cells) or _repeats_header(cells, names):
             continue
         if any(cell.strip() for cell in cells[width:]):
             raise LineError(
                 line,
                 f"{len(cells)} cells under {width} headings; quote a value that has {delimiter!r}",
             )
-        cells += [""] * (width - len(cells))
-        yield line, ["" if place is None else cells[place].strip() for place in places]
+        yield line, cells[:width] + [""] * (width - len(cells))
 
 
 def possible_headers(text: str) -> Iterator[tuple[int, str, list[str]]]:
@@ -64,6 +86,8 @@ def _find_header(
             return number, delimiter, names
         if len(absent) < len(missing):
             nearest_line, missing = number, absent
+    if len(required) == 1:
+        raise LineError(nearest_line, f"no column is named {required[0]}")
     wanted = f"{', '.join(required[:-1])} and {required[-1]}"
     raise LineError(nearest_line, f"expected a header with {wanted}; missing: {', '.join(missing)}")
 
@@ -86,6 +110,10 @@ def _records(text: str, header_line: int, delimiter: str) -> Iterator[tuple[int,
     except csv.Error as error:
         cause = 'a quoted cell is not closed properly; write a quote inside one as ""'
         raise LineError(line, cause) from error
+
+
+def _is_blank(cells: list[str]) -> bool:
+    return not "".join(cells).strip()
 
 
 def _is_filler(cells: list[str]) -> bool:

@@ -13,6 +13,8 @@ MAIN_FIELDS = ("title", "price", "stock", "availability")
 _TRUE = "true t yes y 1 1.0 wahr waar vrai verdadero vero verdadeiro ja"
 _FALSE = "false f no n 0 0.0 falsch onwaar faux falso nein nee"
 BOOLEANS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
+# What programs write in an empty cell.
+BLANKS = ("", "NULL", "null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "\\N")
 
 
 class Entry(NamedTuple):

@@ -18,6 +18,12 @@ def is_json(text: str) -> bool:
 
 
 def json_entries(text: str) -> Iterator[Entry]:
+    for line, record in json_objects(text, "url, label and value"):
+        yield from _entries(line, record)
+
+
+def json_objects(text: str, keys: str) -> Iterator[tuple[int, dict[str, object]]]:
+    """Each with its line. `keys` are those that it should have, in words."""
     line, start, end = 1, 0, 0
     while (following := _next_object(text, end)) < len(text):
         line, start = line + text.count("\n", start, following), following
@@ -27,7 +33,9 @@ def json_entries(text: str) -> Iterator[Entry]:
             raise LineError(line, f"not valid JSON ({error.msg.lower()})") from error
         except RecursionError as error:
             raise LineError(line, "the JSON is nested too deeply") from error
-        yield from _entries(line, record)
+        if not isinstance(record, dict):
+            raise LineError(line, f"expected an object with {keys}")
+        yield line, record
 
 
 def _next_object(text: str, position: int) -> int:
@@ -35,9 +43,7 @@ def _next_object(text: str, position: int) -> int:
     return between.end() if between else position
 
 
-def _entries(line: int, record: object) -> Iterator[Entry]:
-    if not isinstance(record, dict):
-        raise LineError(line, "expected an object with url, label and value")
+def _entries(line: int, record: dict[str, object]) -> Iterator[Entry]:
     cells = {column_name(key): cell for key, cell in record.items()}
     others = [name for name in cells if name not in COLUMNS]
     # Read as a page with no pairs, a misspelt or nested form would lose them in silence.

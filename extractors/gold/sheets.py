@@ -6,6 +6,7 @@ import re
 
 from extractors.gold.csv_entries import csv_rows, possible_headers
 from extractors.gold.entries import (
+    BLANKS,
     BOOLEANS,
     MAIN_FIELDS,
     REQUIRED_COLUMNS,
@@ -20,8 +21,6 @@ _NO_FIELDS = """url is_object note notes comment comments remark remarks site ob
 _ROW_NUMBERS = re.compile(r"(?:unnamed\d+)?")
 # As in `price:number` and `Price (EUR)`.
 _TYPE_OR_CURRENCY = re.compile(r":\s*(?:text|number|date|list)\s*$|(?<=^price)\s*\(.*\)\s*$")
-# What programs write in an empty cell.
-_BLANKS = ("", "NULL", "null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "\\N")
 
 
 def read_sheet(text: str) -> tuple[list[Entry], list[Entry]] | None:
@@ -43,9 +42,9 @@ def read_sheet(text: str) -> tuple[list[Entry], list[Entry]] | None:
     cells: dict[tuple[str, str], Entry] = {}
     rows = csv_rows(text, ["url", "is_object", *names], ["url", *names])
     for line, (url, flag, *values) in rows:
-        pages.append(Entry(line, url, "", "", "true" if flag in _BLANKS else flag))
+        pages.append(Entry(line, url, "", "", "true" if flag in BLANKS else flag))
         for field, value in zip(fields, values, strict=True):
-            if value in _BLANKS:
+            if value in BLANKS:
                 continue
             if BOOLEANS.get(flag.lower()) is False:
                 raise LineError(line, f"it is no object, and yet has a {field}")

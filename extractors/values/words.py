@@ -411,6 +411,12 @@ def is_sku_label(label: str) -> bool:
 # A label that ends so names a code: "Licence No.", "Tax ID".
 CODE_LABEL = re.compile(rf"\w (?:{_CODE}|#)\.?$|[a-z]{{3}}(?:nummer|-nr\.?)$", re.I)
 MODEL_LABELS = _labels("model, model no, model number, mpn, part number, part no, modell, modelo")
+MAKERS_CODE_LABELS = _labels(
+    """mpn, model no, model number, manufacturer part number, manufacturer number,
+    manufacturer code, mfr part, mfr part no, mfg part, herstellernummer, modellnummer,
+    référence fabricant, référence constructeur, codice produttore, referencia del fabricante,
+    fabrikantcode, kod producenta, код производителя"""
+)
 GTIN_LABELS = _labels(
     """gtin, gtin 13, ean, ean 13, ean code, upc, upc code, isbn, isbn 13, barcode,
     jan, code barre, código de barras, штрихкод"""

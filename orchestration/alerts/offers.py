@@ -13,6 +13,8 @@ from extractors.document.links import url_key
 from warehouse.store.sites import SiteStore
 from warehouse.tables.rules import preferred_url_first
 
+LONGEST_TITLE = 120
+
 
 class Offer(NamedTuple):
     """An object's own offer, or with a `variant_id` that of one of its variants."""

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from orchestration.alerts.offers import OfferFiles, Offers
+from orchestration.alerts.offers import LONGEST_TITLE, OfferFiles, Offers
 from orchestration.alerts.rules import Crossing, Rule, rules_of
 from orchestration.alerts.troubles import trouble_of
+from orchestration.alerts.undercuts import Rivals, raise_undercuts
 from orchestration.messages.failures import describe_failure
-from orchestration.settings import Settings, SiteSettings
+from orchestration.settings import Settings
 from warehouse.home import Home
 from warehouse.store.alerts import Alert, AlertStore, RuleMemory, alert_lock
 from warehouse.store.history.corrected import Corrected, read_corrected
 from warehouse.store.pointer import Harvest
 from warehouse.store.sites import SiteStore, utc_now
 
-LONGEST_TITLE = 120
 MAX_NAMED_VARIANTS = 10
 
 
@@ -29,25 +29,31 @@ class Raised:
 
 
 def raise_alerts(home: Home, settings: Settings, now: datetime | None = None) -> Raised:
-    raised = Raised()
+    raised, rivals, now = Raised(), Rivals(home), now or utc_now()
     with alert_lock(home):
         for site, site_settings in settings.sites.items():
             try:
-                alerts = _check_site(SiteStore(home, site), site_settings, now or utc_now())
+                store = SiteStore(home, site)
+                rules = {r.key: r for watch in site_settings.watches for r in rules_of(watch)}
+                undercuts = {key: rule for key, rule in rules.items() if rule.kind == "undercut"}
+                own = {key: rule for key, rule in rules.items() if key not in undercuts}
+                kept = AlertStore(store)
+                raised.alerts += [(site, alert) for alert in _check_site(store, kept, own, now)]
+                raised.alerts += [
+                    (site, alert) for alert in raise_undercuts(rivals, store, kept, undercuts, now)
+                ]
             except Exception as error:  # one site never stops the rest, nor the publish
                 raised.problems.append(f"{site}: no alerts raised: {describe_failure(error)}")
-            else:
-                raised.alerts += [(site, alert) for alert in alerts]
     return raised
 
 
-def _check_site(store: SiteStore, settings: SiteSettings, now: datetime) -> list[Alert]:
+def _check_site(
+    store: SiteStore, kept: AlertStore, rules: dict[str, Rule], now: datetime
+) -> list[Alert]:
     last = store.pointer.finished_harvests
-    kept = AlertStore(store)
     log, known = kept.log, len(kept.log.alerts)
     if log.harvest_id >= last:
         return []
-    rules = {rule.key: rule for watch in settings.watches for rule in rules_of(watch)}
     harvests = [store.harvest(number + 1) for number in range(log.harvest_id, last)]
     for harvest in harvests:
         if trouble := trouble_of(harvest, store.pointer.changes, log, now):

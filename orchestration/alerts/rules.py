@@ -47,6 +47,8 @@ class Rule:
     def __str__(self) -> str:
         if self.kind == "price_below":
             return f"below {show_price(self.amount, self.currency)}"
+        if self.kind == "undercut":
+            return f"another site being {show_number(self.amount)}% cheaper"
         is_drop = self.kind == "price_drop"
         return f"a drop of {show_number(self.amount)}%" if is_drop else "back in stock"
 
@@ -179,6 +181,8 @@ def rules_of(watch: WatchSettings) -> list[Rule]:
         rules.append(Rule("price_below", watch.url, Decimal(str(watch.below)), watch.currency))
     if watch.drop:
         rules.append(Rule("price_drop", watch.url, Decimal(str(watch.drop))))
+    if watch.undercut:
+        rules.append(Rule("undercut", watch.url, Decimal(str(watch.undercut))))
     if watch.back_in_stock:
         rules.append(Rule("back_in_stock", watch.url))
     return rules

@@ -9,9 +9,10 @@ from typing import Any
 from extractors.errors import InputError
 from orchestration.alerts.offers import Offer, Offers, show_price
 from orchestration.alerts.raising import raise_alerts
-from orchestration.alerts.rules import rules_of, usual_currency
+from orchestration.alerts.rules import Rule, rules_of, usual_currency
+from orchestration.alerts.sending.targets import Target, scheme_of
 from orchestration.alerts.subjects import Subject
-from orchestration.alerts.targets import Target, scheme_of
+from orchestration.alerts.undercuts import start_watching
 from orchestration.messages.failures import SettingsError
 from orchestration.settings import Settings
 from orchestration.settings.editing.watches import (
@@ -24,9 +25,10 @@ from orchestration.settings.file import editing_settings
 from orchestration.settings.secrets import reveal
 from orchestration.settings.watches import WatchSettings, check_notify_urls
 from warehouse.home import Home
+from warehouse.store.matches import read_matches
 from warehouse.store.sites import SiteStore
 
-CONDITIONS = ("below", "drop", "back_in_stock")
+CONDITIONS = ("below", "drop", "undercut", "back_in_stock")
 LIST_COLUMNS = ("site", "url", "alert when", "now", "notify")
 
 
@@ -49,7 +51,8 @@ def add(home: Home, request: WatchRequest) -> list[str]:
         tables = _notifying_tables(settings, document, request.subject)
         if not tables:
             raise SettingsError(
-                f"{request.subject} has no watch: give --below, --drop or --back-in-stock."
+                f"{request.subject} has no watch: "
+                "give --below, --drop, --undercut or --back-in-stock."
             )
         for table in tables if request.subject and request.subject.url else tables[:1]:
             add_targets(table, request.notify)
@@ -114,6 +117,8 @@ def _add_watch(
     if same:
         return lines
     lines += _outlook(watch, offers)
+    for rule in (rule for rule in rules_of(watch) if rule.kind == "undercut"):
+        lines += _undercut_outlook(home, subject.site, rule)
     if not (request.notify or settings.notify or settings.sites[subject.site].notify):
         lines.append("Its alerts go to the table alerts only. To be told, add --notify URL.")
     return lines
@@ -140,6 +145,16 @@ def _outlook(watch: WatchSettings, offers: list[Offer]) -> Iterator[str]:
         yield "That is below the amount already: the next harvest raises one alert."
     elif cheap:
         yield f"Objects that are below it already, which raises no alert: {len(cheap):,}"
+
+
+def _undercut_outlook(home: Home, site: str, rule: Rule) -> Iterator[str]:
+    undercut = {(row["object_id"], row["variant_id"]) for row in start_watching(home, site, rule)}
+    if undercut and rule.url:
+        yield "It is undercut already: the next harvest raises one alert."
+    elif undercut:
+        yield f"Offers that are undercut already, which raises no alert: {len(undercut):,}"
+    elif read_matches(home).filter(site=site)["confidence"].count() == 0:
+        yield "No other site is known to have its products, so nothing can undercut it yet."
 
 
 def _state(offers: list[Offer], url: str | None) -> str:

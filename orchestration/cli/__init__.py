@@ -15,10 +15,12 @@ from orchestration.cli.run.compare import compare
 from orchestration.cli.run.demo import demo
 from orchestration.cli.run.extract import extract
 from orchestration.cli.run.harvest import harvest
+from orchestration.cli.run.match import match
 from orchestration.cli.run.ui import ui
 from orchestration.cli.terminal import plain, use_utf8, warn
 from orchestration.cli.view.explain import explain
 from orchestration.cli.view.export import export
+from orchestration.cli.view.matches import matches
 from orchestration.cli.view.report import report
 from orchestration.cli.view.sql import sql
 from orchestration.cli.view.status import status
@@ -62,7 +64,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         *(harvest, extract, explain, sql, export, status, compare, audit, report),
-        *(watch, prune, remove, ui, demo),
+        *(match, matches, watch, prune, remove, ui, demo),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -6,6 +6,7 @@ from duckdb import DuckDBPyConnection
 
 from extractors.page import FORBIDDEN
 from orchestration.cli.datasets import print_dataset, published_datasets
+from orchestration.cli.price_comparison import print_price_comparison
 from orchestration.cli.tables import print_table
 from orchestration.cli.terminal import plain
 from orchestration.messages.command_line import command_line
@@ -138,6 +139,7 @@ def print_summary(home: Home, sites: Sequence[str]) -> None:
             print()
             print_dataset(db, home, dataset, with_sample=True)
             query = f"select * from datasets.{identifier(dataset)}"
+        print_price_comparison(db, sites)
     print("\nNext:", plain(command_line(home, "sql", query)))
 
 

@@ -6,6 +6,7 @@ from orchestration.defs.assets.alerts import ALERT_ASSETS
 from orchestration.defs.assets.comparison import trials
 from orchestration.defs.assets.dbt import build_dbt_assets
 from orchestration.defs.assets.health_checks import HEALTH_CHECKS
+from orchestration.defs.assets.matching import offers
 from orchestration.defs.assets.site import SITE_ASSETS
 from orchestration.defs.jobs import compare_job, harvest_job, publish_job, store_site_job
 from orchestration.defs.probe_job import probe_job
@@ -21,7 +22,7 @@ def build_definitions(
 ) -> dg.Definitions:
     """Bare dbt assets are for a run from the command line. The UI needs them described."""
     rest = dg.Definitions(
-        assets=[trials, *ALERT_ASSETS, build_dbt_assets(home, is_bare=is_bare)],
+        assets=[trials, offers, *ALERT_ASSETS, build_dbt_assets(home, is_bare=is_bare)],
         jobs=[harvest_job, publish_job, compare_job, probe_job],
         sensors=SENSORS,
     )

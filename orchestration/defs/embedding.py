@@ -11,6 +11,7 @@ from extractors.errors import InputError
 from orchestration.defs.assets.alerts import ALERT_ASSETS
 from orchestration.defs.assets.comparison import trials
 from orchestration.defs.assets.dbt import build_dbt_assets
+from orchestration.defs.assets.matching import offers
 from orchestration.defs.assets.site import SITE_ASSETS
 from orchestration.defs.jobs import define_jobs
 from orchestration.defs.partitions import PARTITIONS_NAME, follow_settings
@@ -49,7 +50,7 @@ def prefixed_definitions(home: Home, key_prefix: Sequence[str]) -> dg.Definition
     models = build_dbt_assets(home.create(), f"{prefix}warehouse")
     # Dagster gives existing assets a prefix only as it loads them from a module.
     module = ModuleType("winnow_assets")
-    vars(module)["assets"] = [*SITE_ASSETS, trials, *ALERT_ASSETS, models]
+    vars(module)["assets"] = [*SITE_ASSETS, trials, offers, *ALERT_ASSETS, models]
     loaded: Sequence[Any] = dg.load_assets_from_modules([module], key_prefix=list(key_prefix))
     assets = [one.map_asset_specs(rename) for one in loaded]
     return dg.Definitions(

@@ -14,6 +14,7 @@ from orchestration.demo_site.campsites import campsite_pages
 from orchestration.demo_site.catalogue import Product, make_catalogue
 from orchestration.demo_site.dutch_shop import dutch_pages
 from orchestration.demo_site.paths import BASKET, STYLESHEET
+from orchestration.demo_site.rival_shop import rival_pages
 from orchestration.demo_site.second_design import rename_in_stylesheet
 from orchestration.demo_site.site import article, demo_pages, write_gold
 
@@ -89,6 +90,10 @@ def serve_campsites() -> AbstractContextManager[PageServer]:
 
 def serve_dutch_shop() -> AbstractContextManager[PageServer]:
     return _serve_pages(dutch_pages())
+
+
+def serve_rival() -> AbstractContextManager[PageServer]:
+    return _serve_pages(rival_pages())
 
 
 def _serve_pages(pages: dict[str, str]) -> AbstractContextManager[PageServer]:

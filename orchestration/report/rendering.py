@@ -7,7 +7,9 @@ from pathlib import Path
 from duckdb import CatalogException
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from extractors.matching.offer import DOUBTFUL
 from orchestration.messages.command_line import command_line
+from orchestration.report.price_comparison import read_price_comparison
 from orchestration.report.scores import read_scores
 from orchestration.report.sites import choose_sites, read_site
 from warehouse import WarehouseError, connect
@@ -28,7 +30,7 @@ def write_report(home: Home, names: Sequence[str], target: Path) -> None:
         chosen = choose_sites(db, names)
         try:
             sites = [read_site(db, home, name) for name in chosen]
-            scores = read_scores(db, chosen)
+            scores, comparison = read_scores(db, chosen), read_price_comparison(db, chosen)
         except CatalogException as error:
             command = command_line(home, "harvest", "--no-crawl")
             raise WarehouseError(f"An older Winnow published this home: run {command}") from error
@@ -41,7 +43,7 @@ def write_report(home: Home, names: Sequence[str], target: Path) -> None:
     )
     environment.filters.update(cell=_cell, share=_share, score=_score)
     html = environment.get_template("report.html.jinja").render(
-        sites=sites, scores=scores, made_at=utc_now()
+        sites=sites, scores=scores, comparison=comparison, doubtful=DOUBTFUL, made_at=utc_now()
     )
     try:
         write_text(target, html)

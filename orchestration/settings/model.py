@@ -29,6 +29,7 @@ from orchestration.settings.corrections import (
     CorrectionSettings,
 )
 from orchestration.settings.datasets import DatasetSettings
+from orchestration.settings.matching import MatchingSettings
 from orchestration.settings.schedules import Cron
 from orchestration.settings.secrets import check_names, reveal_proxy, reveal_table
 from orchestration.settings.table import Table
@@ -213,6 +214,7 @@ class Settings(Table):
     notify: NotifyUrls = Field(default=[], repr=False)
     sites: dict[Annotated[str, AfterValidator(check_site_name)], SiteSettings] = {}
     datasets: dict[Annotated[str, AfterValidator(check_dataset_name)], DatasetSettings] = {}
+    matching: MatchingSettings = MatchingSettings()
 
     def of_site(self, site: str) -> SiteSettings:
         if site not in self.sites:

@@ -30,11 +30,12 @@ class WatchSettings(Table):
     below: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
     currency: Annotated[Text, StringConstraints(to_upper=True)] | None = None
     drop: Annotated[float, Field(gt=0, lt=100, allow_inf_nan=False)] | None = None
+    undercut: Annotated[float, Field(gt=0, lt=100, allow_inf_nan=False)] | None = None
     back_in_stock: bool = False
     notify: NotifyUrls = Field(default=[], repr=False)
 
     @model_validator(mode="after")
     def _has_a_condition(self) -> WatchSettings:
-        if not (self.below or self.drop or self.back_in_stock):
-            raise ValueError("needs below, drop or back_in_stock")
+        if not (self.below or self.drop or self.undercut or self.back_in_stock):
+            raise ValueError("needs below, drop, undercut or back_in_stock")
         return self

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import duckdb
 
-from orchestration.alerts.delivery import deliver_alerts
 from orchestration.alerts.raising import raise_alerts
+from orchestration.alerts.sending.delivery import deliver_alerts
 from orchestration.demo_site.catalogue import make_catalogue
 from orchestration.demo_site.paths import product_path
 from orchestration.settings import load_settings

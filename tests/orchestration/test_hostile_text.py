@@ -15,7 +15,7 @@ import polars as pl
 import pytest
 from openpyxl.utils.escape import unescape
 
-from orchestration.alerts.messages import compose
+from orchestration.alerts.sending.messages import compose
 from orchestration.audit import gold_pages, read_verdicts
 from orchestration.runner.instance import open_instance
 from orchestration.settings import remember_source

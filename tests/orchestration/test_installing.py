@@ -65,6 +65,6 @@ def test_the_demo_runs_from_a_wheel(project, uv, tmp_path):
     )
     assert done.returncode == 0, done.stderr
     assert sorted(done.stderr.splitlines()[1:]) == [
-        f"{site}: complete" for site in ("demo", "demo_list", "demo_nl")
+        f"{site}: complete" for site in ("demo", "demo_list", "demo_nl", "demo_rival")
     ]
     assert (tmp_path / "winnow-data" / "warehouse.duckdb").exists()

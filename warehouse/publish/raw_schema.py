@@ -6,6 +6,7 @@ Site names and paths reach dbt as rows of these tables, never through its templa
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -13,10 +14,12 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from warehouse.connecting import HOME_SQL_VARIABLE
+from warehouse.errors import WarehouseError
 from warehouse.home import Home
 from warehouse.quoting import identifier, literal
 from warehouse.releases import Datasets, Inputs
 from warehouse.site_names import spare_table_name, table_key
+from warehouse.store import matches
 from warehouse.store.alerts import alert_rows
 from warehouse.store.audits import verdict_rows
 from warehouse.store.sites import SiteStore
@@ -24,7 +27,7 @@ from warehouse.tables.columns import StoredTable, stored_tables
 
 Row = Mapping[str, object]
 # These show every site, and not only the changed ones.
-_OF_ALL_SITES = ("gold_verdicts", "alerts", "body_files")
+_OF_ALL_SITES = ("gold_verdicts", "alerts", "body_files", matches.TABLE)
 
 
 class Question(NamedTuple):
@@ -74,6 +77,8 @@ def create_raw_schema(
     for name, table in stored_tables().items():
         if name in rows:
             shown = _create_table(db, table, rows[name])
+        elif name == matches.TABLE:
+            shown = _create_matches_view(db, table, home)
         else:
             shown = _create_view(db, table, fresh)
         earlier = {} if name in _OF_ALL_SITES else (before or {}).get(name, {})
@@ -146,6 +151,16 @@ def _create_view(
         return {}
     with_rows = set(db.execute(f"select distinct site from raw.{table.name}").fetchall())
     return {s: _digest(list(map(_identity, files[s]))) for s in files if (s,) in with_rows}
+
+
+def _create_matches_view(db: DuckDBPyConnection, table: StoredTable, home: Home) -> dict[str, str]:
+    """A damaged file must not stop the rest. Each run reports it when it matches the offers."""
+    origin = None
+    with suppress(WarehouseError):
+        origin = matches.read_origin(home)
+    table.create_view(db, [matches.matches_file(home)] if origin else [])
+    sites = db.execute(f"select distinct site from raw.{table.name}").fetchall() if origin else []
+    return {site: origin.inputs for (site,) in sites if origin}
 
 
 def _identity(path: Path) -> tuple[str, int]:

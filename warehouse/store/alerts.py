@@ -23,7 +23,7 @@ from warehouse.store.sites import SiteStore
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-WatchKind = Literal["price_below", "price_drop", "back_in_stock"]
+WatchKind = Literal["price_below", "price_drop", "undercut", "back_in_stock"]
 AlertKind = Literal[WatchKind, "currency_changed", "redesign", "held_back", "harvest_failed"]
 
 
@@ -54,7 +54,8 @@ class Streak(BaseModel):
 class AlertLog(BaseModel):
     """Harvests up to `harvest_id` were checked, with `rules`.
 
-    The last good one left the files `objects` and `variants`.
+    The last good one left the files `objects` and `variants`. `undercuts` are those that each such
+    rule found in the `matches` of that digest.
     """
 
     harvest_id: int = 0
@@ -62,6 +63,8 @@ class AlertLog(BaseModel):
     variants: list[str] = []
     rules: list[str] = []
     memories_file: str | None = None
+    matches: str = ""
+    undercuts: dict[str, list[str]] = {}
     streak: Streak = Streak()
     alerts: list[Alert] = []
 

@@ -10,8 +10,8 @@ models:
         description: The object's page. NULL if the alert is about the whole site.
       - name: kind
         description: >
-          price_below, price_drop, back_in_stock, currency_changed, redesign, held_back or
-          harvest_failed.
+          price_below, price_drop, undercut, back_in_stock, currency_changed, redesign,
+          held_back or harvest_failed.
       - name: delivered_at
         description: When it had reached every notify URL. NULL until then, or if there is none.
       - name: variant_id

@@ -281,6 +281,24 @@ sources:
           - { name: delivered_at, data_type: timestamp }
           - { name: variant_id, data_type: text }
 
+      - name: matched_offers
+        description: An object or a variant of any site, with its product.
+        config: { meta: { dagster: { asset_key: [matching, offers] } } }
+        columns:
+          - { name: object_id, data_type: text }
+          - { name: variant_id, data_type: text }
+          - { name: url, data_type: text }
+          - { name: title, data_type: text }
+          - { name: price, data_type: "decimal(18, 4)" }
+          - { name: currency, data_type: text }
+          - { name: availability, data_type: text }
+          # Prices with one basis can be compared, each times its rate.
+          - { name: basis, data_type: text }
+          - { name: rate, data_type: double }
+          - { name: product_id, data_type: text }
+          - { name: confidence, data_type: double }
+          - { name: reason, data_type: text }
+
       - name: changed_sites
         description: A site whose rows this build replaces or removes.
         columns:

@@ -1,6 +1,7 @@
 """`winnow remove`."""
 
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
@@ -18,6 +19,8 @@ from warehouse.releases import Release
 @options.home_option
 def remove(name: str, yes: bool, home_path: Path | None) -> None:
     """Take SITE out of the settings and the warehouse, and delete its pages and history."""
+    from orchestration.matching.updating import update_matches
+    from orchestration.messages.progress import Progress
     from orchestration.settings import load_settings
     from orchestration.settings.datasets import declare
     from orchestration.settings.editing.forgetting import forget_site
@@ -33,7 +36,9 @@ def remove(name: str, yes: bool, home_path: Path | None) -> None:
     forget_site(home, site)
     with store.locked(lambda: warn(f"{site}: waiting for its harvest to end")):
         _delete_partition(home, site)
-        delete_site(store, declare(load_settings(home).datasets))
+        settings = load_settings(home)
+        rematch = partial(update_matches, home, settings.matching, Progress())
+        delete_site(store, declare(settings.datasets), rematch)
     warn(f"Removed {site}.")
     warn_of_own_models(home)
 

@@ -36,6 +36,9 @@ def _percent(_context: click.Context, _option: click.Parameter, text: str | None
 @click.argument("text", required=False, metavar="[SITE_OR_URL]")
 @click.option("--below", callback=_amount, metavar="AMOUNT", help="The price goes below this.")
 @click.option("--drop", callback=_percent, metavar="PERCENT", help="The price falls by this much.")
+@click.option(
+    "--undercut", callback=_percent, metavar="PERCENT", help="Another site is this much cheaper."
+)
 @click.option("--back-in-stock", is_flag=True, help="It is in stock again.")
 @click.option(
     "--notify",

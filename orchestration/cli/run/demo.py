@@ -17,35 +17,42 @@ from warehouse.home import Home
 if TYPE_CHECKING:
     from orchestration.demo_site import DemoServer
 
-SITE, DUTCH_SITE, LIST_SITE = SITES = "demo", "demo_nl", "demo_list"
+SITE, DUTCH_SITE, LIST_SITE, RIVAL_SITE = SITES = "demo", "demo_nl", "demo_list", "demo_rival"
 DATASET = "demo_gear"
 FIELDS = ("title", "price:number", "currency", "brand", "colour", "weight_kg:number")
 
 
-@click.command(short_help="Harvest and score two made-up shops and a made-up list.")
+@click.command(short_help="Harvest and score three made-up shops and a made-up list.")
 @click.option("--redesign", is_flag=True, help="Then redesign the shop, and mend its table.")
 @options.home_option
 @options.verbose_option
 def demo(redesign: bool, home_path: Path | None, verbose: bool) -> None:
-    """Serve three made-up sites on this machine, then crawl, extract and score them.
+    """Serve four made-up sites on this machine, then crawl, extract and score them.
 
     `demo` is a shop with a page for each product, `demo_nl` a Dutch one, and `demo_list` a paged
-    list of campsites. The dataset `demo_gear` has the same columns for both shops.
+    list of campsites. The dataset `demo_gear` has the same columns for both shops. `demo_rival`
+    sells some of `demo`'s products, and their prices are compared.
     """
-    from orchestration.demo_site import serve_campsites, serve_demo, serve_dutch_shop
+    from orchestration.demo_site import serve_campsites, serve_demo, serve_dutch_shop, serve_rival
     from orchestration.demo_site.campsites import write_campsite_gold
     from orchestration.demo_site.dutch_shop import write_dutch_gold
+    from orchestration.demo_site.rival_shop import write_rival_gold
 
     home = Home.at(home_path).create()
     _check_names_are_free(home)
-    with serve_demo() as shop, serve_dutch_shop() as dutch, serve_campsites() as campsites:
-        warn(
-            f"Harvesting made-up shops at {shop.url} and {dutch.url}, and a list at {campsites.url}"
-        )
+    with (
+        serve_demo() as shop,
+        serve_dutch_shop() as dutch,
+        serve_campsites() as campsites,
+        serve_rival() as rival,
+    ):
+        shops = f"{shop.url}, {dutch.url} and {rival.url}"
+        warn(f"Harvesting made-up shops at {shops}, and a list at {campsites.url}")
         shop.write_gold(_gold_file(home, SITE))
         write_campsite_gold(_gold_file(home, LIST_SITE), campsites.url)
         write_dutch_gold(_gold_file(home, DUTCH_SITE), dutch.url)
-        for site, server in zip(SITES, (shop, dutch, campsites), strict=True):
+        write_rival_gold(_gold_file(home, RIVAL_SITE), rival.url)
+        for site, server in zip(SITES, (shop, dutch, campsites, rival), strict=True):
             _remember(home, site, server.url)
         _ask(home)
         _harvest(home, list(SITES), verbose)

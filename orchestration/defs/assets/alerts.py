@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 import dagster as dg
 
-from orchestration.alerts.delivery import Delivery, deliver_alerts
 from orchestration.alerts.raising import Raised, raise_alerts
+from orchestration.alerts.sending.delivery import Delivery, deliver_alerts
 from orchestration.dbt_process import with_dbt
+from orchestration.defs.assets.matching import offers
+from orchestration.defs.assets.problems import reported
 from orchestration.defs.assets.site import SNAPSHOTS
 from orchestration.messages.failures import SettingsError, describe_failure
 from orchestration.messages.progress import Progress
@@ -25,7 +27,7 @@ Results = Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]
     key_prefix=GROUP,
     group_name=GROUP,
     kinds={"python"},
-    deps=[SNAPSHOTS],
+    deps=[SNAPSHOTS, offers],
     check_specs=[dg.AssetCheckSpec("every_site_was_checked", asset=[GROUP, "raised"])],
 )
 def raised(home: dg.ResourceParam[Home], progress: dg.ResourceParam[Progress]) -> Results:
@@ -40,7 +42,7 @@ def raised(home: dg.ResourceParam[Home], progress: dg.ResourceParam[Progress]) -
     if (rest := len(found.alerts) - MOST_NOTED) > 0:
         progress.note(f"And {rest:,} more in the table alerts.")
     yield dg.MaterializeResult(metadata={"raised": len(found.alerts)})
-    yield _reported(found.problems, progress)
+    yield reported(found.problems, progress)
 
 
 @dg.asset(
@@ -67,17 +69,7 @@ def delivered(
     except (SettingsError, WarehouseError, OSError) as error:
         delivery.problems.append(f"While delivering alerts: {describe_failure(error)}")
     yield dg.MaterializeResult(metadata={"delivered": delivery.delivered})
-    yield _reported(delivery.problems, progress)
-
-
-def _reported(problems: list[str], progress: Progress) -> dg.AssetCheckResult:
-    for problem in problems:
-        progress.note(problem)
-    return dg.AssetCheckResult(
-        passed=not problems,
-        severity=dg.AssetCheckSeverity.WARN,
-        metadata={"problems": "\n".join(problems)},
-    )
+    yield reported(delivery.problems, progress)
 
 
 ALERT_ASSETS = [raised, delivered]

@@ -15,10 +15,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extractors import frames
-from orchestration.alerts.delivery import deliver_alerts
 from orchestration.alerts.offers import Offer, Offers
 from orchestration.alerts.raising import raise_alerts
 from orchestration.alerts.rules import Rule
+from orchestration.alerts.sending.delivery import deliver_alerts
 from orchestration.messages.progress import Progress
 from orchestration.runner.instance import open_instance
 from orchestration.runner.runs import Runner
@@ -384,7 +384,7 @@ def test_runs_at_once_raise_and_deliver_once(shop, hook):
 
 
 def test_apprise_is_imported_only_to_send():
-    code = "import sys, orchestration.alerts.delivery; sys.exit('apprise' in sys.modules)"
+    code = "import sys, orchestration.alerts.sending.delivery; sys.exit('apprise' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

@@ -5,8 +5,8 @@ from datetime import datetime
 
 import pytest
 
-from orchestration.alerts.messages import compose
-from orchestration.alerts.targets import Target
+from orchestration.alerts.sending.messages import compose
+from orchestration.alerts.sending.targets import Target
 from warehouse.home import Home
 from warehouse.store.alerts import Alert
 

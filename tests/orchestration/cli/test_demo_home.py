@@ -13,6 +13,7 @@ from orchestration.demo_site import serve_demo
 from orchestration.demo_site.campsites import campsites_by_page
 from orchestration.demo_site.catalogue import make_catalogue
 from orchestration.demo_site.dutch_shop import articles_by_path
+from orchestration.demo_site.rival_shop import listings_by_path
 from orchestration.runner.instance import open_instance
 
 pytestmark = pytest.mark.xdist_group("demo")
@@ -25,7 +26,7 @@ def test_the_demo_finds_and_scores_the_objects(demo, query):
     counts = "select count(*), count(title), count(price) from sites.demo"
     assert query(demo.home, counts) == [(OBJECTS,) * 3]
     scores = query(demo.home, "select site, page_f1, pair_f1 > 0.9 from site_scores order by site")
-    assert scores == [("demo", 1, True), ("demo_list", 1, True), ("demo_nl", 1, True)]
+    assert scores == [(site, 1, True) for site in ("demo", "demo_list", "demo_nl", "demo_rival")]
     assert "made-up data" in demo.result.stdout
 
 
@@ -155,3 +156,24 @@ def test_the_documented_queries_run(demo, winnow, pytestconfig):
     queries = page.partition("```sql\n")[2].partition("```")[0].split("\n\n")
     found = [winnow("sql", "--format=json", "\n" + text, home=demo.home).stdout for text in queries]
     assert all(map(json.loads, found[:-1]))  # the last lists mistakes, and the demo may have none
+
+
+def test_the_rival_s_products_are_matched_and_its_accessories_are_not(
+    demo, query, winnow, tmp_path
+):
+    pairs = """select rival.title, own.title
+        from matches as rival join matches as own using (product_id)
+        where rival.site = 'demo_rival' and own.site = 'demo'"""
+    expected = {
+        (its.title, its.original.title) for its in listings_by_path().values() if its.original
+    }
+    assert set(query(demo.home, pairs)) == expected
+    assert query(demo.home, "select count(*) from price_comparison") == [(2 * len(expected),)]
+    assert f"Products that several sites have: {len(expected)}." in demo.result.stdout
+    listed = winnow("matches", "demo_rival", home=demo.home).stdout
+    assert listed.count("the title at demo shares") == len(expected)
+    assert winnow("matches", "demo_nl", "--doubtful", home=demo.home).stdout == ""
+    winnow("report", "--output", str(tmp_path / "report.html"), home=demo.home)
+    report = (tmp_path / "report.html").read_text()
+    assert report.count('<span class="tag complete">lowest</span>') >= len(expected)
+    assert "sold out" in report

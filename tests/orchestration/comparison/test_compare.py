@@ -92,8 +92,8 @@ def test_the_harvested_data_is_undisturbed(compared):
 def test_an_unknown_site_is_refused(compared, winnow):
     result = winnow("compare", "nope", home=compared.home, exit_code=2)
     assert (
-        result.stderr
-        == "Error: no harvested site is named nope: try bare, demo, demo_list, demo_nl, twin.\n"
+        result.stderr == "Error: no harvested site is named nope: "
+        "try bare, demo, demo_list, demo_nl, demo_rival, twin.\n"
     )
 
 

@@ -23,6 +23,7 @@ _HEADLINES: dict[AlertKind, str] = {
     "currency_changed": "currency changed",
     "price_below": "price below your amount",
     "price_drop": "price drop",
+    "undercut": "undercut",
     "back_in_stock": "back in stock",
 }
 

@@ -44,7 +44,7 @@ class Target:
         """Raises `InputError` if the URL cannot be used."""
         import apprise  # these are slow to import
 
-        from orchestration.alerts.webhooks import Webhook
+        from orchestration.alerts.sending.webhooks import Webhook
 
         logger = logging.getLogger("apprise")
         logger.addFilter(_only_the_status)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from orchestration.alerts.messages import compose
 from orchestration.alerts.rules import rules_of
-from orchestration.alerts.targets import Target
+from orchestration.alerts.sending.messages import compose
+from orchestration.alerts.sending.targets import Target
 from orchestration.settings import Settings
 from warehouse.home import Home
 from warehouse.store.alerts import Alert, AlertStore, alert_lock, readable_alert_stores

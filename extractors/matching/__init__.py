@@ -1,0 +1,1 @@
+"""Telling which offers of different shops are of one product."""

@@ -1,0 +1,1 @@
+"""Getting the alerts to the people who asked for them."""

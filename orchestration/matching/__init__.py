@@ -1,0 +1,1 @@
+"""Keeping the products of a home up to date with its sites."""
