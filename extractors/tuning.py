@@ -301,6 +301,7 @@ class MatchingWeights:
     base: float = -1.4
     lesser_share: float = 2.6
     greater_share: float = 1.3
+    both_differ: float = -6.0
     price_gap: float = -1.0
     both_lack_a_code: float = -0.5
     shared_code: float = 0.1

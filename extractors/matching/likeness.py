@@ -19,6 +19,8 @@ SURE, NEARLY_SURE = 1.0, 0.98
 USUAL_PRICE_RATIO = 1.5
 MAX_PRICE_GAP = 2.0
 MIN_RIVAL = 0.4
+# With no code in common, one title should say little that the other does not.
+ENOUGH_SHARE = 0.7
 
 Numbers = NDArray[np.float64]
 
@@ -85,6 +87,7 @@ def evidence(
     return {
         "lesser_share": share.min(axis=1),
         "greater_share": share.max(axis=1),
+        "both_differ": (ENOUGH_SHARE - share.max(axis=1)).clip(0) * (shared_code.max(axis=1) == 0),
         "price_gap": _price_gap(pairs, terms),
         "both_lack_a_code": lacking_code.min(axis=1),
         "shared_code": shared_code.max(axis=1),

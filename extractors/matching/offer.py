@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-# Matching takes about 15 kB of memory for each.
+# Matching takes about 11 kB of memory for each.
 MAX_OFFERS = 250_000
 # Below this confidence a match is worth a look.
 DOUBTFUL = 0.75

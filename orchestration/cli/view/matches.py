@@ -14,10 +14,10 @@ from warehouse.home import Home
 _OFFERS = """
 select product_id, site, title, confidence, reason, concat_ws(' ', url, variant_id)
 from matches
+window product as (partition by product_id)
 qualify count(*) over product > 1
     and min(confidence) over product < $below
     and ($site is null or bool_or(lower(site) = lower($site)) over product)
-window product as (partition by product_id)
 order by min(confidence) over product, product_id, site
 """
 

@@ -61,6 +61,8 @@ def test_one_product_in_other_words(ours, theirs):
         ("Quillon Nova 5 phone", "Quillon Nova 5 phone case"),
         ("Bosch SMS46MI08E dishwasher", "Cutlery basket for Bosch SMS46MI08E dishwasher"),
         ("Varda Alder tunnel tent", "Varda Rowan tunnel tent"),
+        ("Varda Thistle ridge tent", "Varda Wadden koepeltent"),
+        ("Varda Thistle ridge tent", "Varda Wadden dome tent"),
         ("Varda Rowan boots size 42", "Varda Rowan boots size 43"),
         ({"title": "Alder tent", "brand": "Varda"}, {"title": "Duin rugzak", "brand": "Varda"}),
         ({"title": "Dome tent", "brand": "Varda"}, {"title": "Dome tent", "brand": "Quillon"}),
