@@ -14,11 +14,11 @@ from warehouse.home import Home
 _OFFERS = """
 select product_id, site, title, confidence, reason, concat_ws(' ', url, variant_id)
 from matches
-window product as (partition by product_id)
-qualify count(*) over product > 1
-    and min(confidence) over product < $below
-    and ($site is null or bool_or(lower(site) = lower($site)) over product)
-order by min(confidence) over product, product_id, site
+join (
+    select product_id, min(confidence) as least_sure from matches group by product_id
+    having least_sure < $below and ($site is null or bool_or(lower(site) = lower($site)))
+) using (product_id)
+order by least_sure, product_id, site
 """
 
 
