@@ -7,8 +7,8 @@ from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array  # type: ignore[import-untyped]
-from scipy.sparse.csgraph import connected_components  # type: ignore[import-untyped]
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from extractors.clustering.suffix_tree import Hashes, Node, hash_words, phrase_levels, ranked_nodes
 from extractors.clustering.words import words_of

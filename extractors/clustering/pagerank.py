@@ -10,7 +10,7 @@ from typing import ClassVar, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array  # type: ignore[import-untyped]
+from scipy.sparse import csr_array
 
 from extractors.clustering import CLUSTERER_VARIANTS, graph_cuts
 from extractors.clustering.graph_cuts import Scores

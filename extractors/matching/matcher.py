@@ -40,9 +40,9 @@ class _Matcher:
         self.vocabulary = Vocabulary(self._terms)
         numbers: dict[str, int] = {}
         self._sites = [numbers.setdefault(offer.site, len(numbers)) for offer in offers]
-        self._joined = DisjointSet(at for its in same for at in its)
+        self._joined = DisjointSet(at for its in same if len(its) > 1 for at in its)
         for its in same:
-            for at in its:
+            for at in its[1:]:
                 self._joined.merge(its[0], at)
         self._parted = {frozenset(pair) for its in different for pair in combinations(its, 2)}
         self._links: dict[tuple[int, int], float] = {}

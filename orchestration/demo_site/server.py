@@ -10,13 +10,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TypeVar
 
-from orchestration.demo_site.campsites import campsite_pages
 from orchestration.demo_site.catalogue import Product, make_catalogue
-from orchestration.demo_site.dutch_shop import dutch_pages
 from orchestration.demo_site.paths import BASKET, STYLESHEET
-from orchestration.demo_site.rival_shop import rival_pages
 from orchestration.demo_site.second_design import rename_in_stylesheet
 from orchestration.demo_site.site import article, demo_pages, write_gold
+from orchestration.demo_site.small_sites.campsites import campsite_pages
+from orchestration.demo_site.small_sites.dutch_shop import dutch_pages
+from orchestration.demo_site.small_sites.rival_shop import rival_pages
 
 _HTML = "text/html"
 _NOT_FOUND = (_HTML, article("Page not found", ["This path leads nowhere. Try the menu."]))

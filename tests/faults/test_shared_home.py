@@ -100,7 +100,7 @@ def test_every_command_refuses_a_home_of_a_newer_format_untouched(
     (used.root / "format-version").write_text(f"{FORMAT_VERSION + 1}\n")
     shutil.rmtree(used.locks)
     before = contents(used.root)
-    for name in main.commands:
+    for name in main.commands.keys() - {"match"}:  # it has no home
         for arguments in COMMANDS.get(name, [[]]):
             said = winnow(name, *arguments, home=used, exit_code=2).stderr
             assert f"has format '{FORMAT_VERSION + 1}'" in said, name

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from orchestration.demo_site import demo_pages, serve_campsites
-from orchestration.demo_site.campsites import campsite_pages
 from orchestration.demo_site.catalogue import make_catalogue
+from orchestration.demo_site.small_sites.campsites import campsite_pages
 from winnow import InputError, extract, learn, load
 
 pytestmark = pytest.mark.xdist_group("python")

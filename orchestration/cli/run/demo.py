@@ -34,9 +34,9 @@ def demo(redesign: bool, home_path: Path | None, verbose: bool) -> None:
     sells some of `demo`'s products, and their prices are compared.
     """
     from orchestration.demo_site import serve_campsites, serve_demo, serve_dutch_shop, serve_rival
-    from orchestration.demo_site.campsites import write_campsite_gold
-    from orchestration.demo_site.dutch_shop import write_dutch_gold
-    from orchestration.demo_site.rival_shop import write_rival_gold
+    from orchestration.demo_site.small_sites.campsites import write_campsite_gold
+    from orchestration.demo_site.small_sites.dutch_shop import write_dutch_gold
+    from orchestration.demo_site.small_sites.rival_shop import write_rival_gold
 
     home = Home.at(home_path).create()
     _check_names_are_free(home)

@@ -142,7 +142,7 @@ def test_a_mistake_is_named_and_changes_nothing(home, winnow, arguments, cause):
         ('watches = { drop = 5, notify = "json://SECRET" }', "should be a list"),
         (
             'watches = [{ notify = "json://SECRET" }]',
-            "watches.1: needs below, drop or back_in_stock",
+            "watches.1: needs below, drop, undercut or back_in_stock",
         ),
         ("watches = [{ drop = 120 }]", "watches.1.drop: should be less than 100"),
     ],

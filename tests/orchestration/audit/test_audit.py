@@ -124,7 +124,7 @@ def test_verdicts_become_error_rates_that_outlast_a_publish(demo, winnow, query,
     assert "object: 25 of 25 pages" in drawn.stderr and "all that the gold has" in drawn.stderr
     with sheet.open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.reader(file))
-    assert all(re.search("(Weight|Gewicht|Pitches): ", row[4]) for row in rows[1:26])
+    assert all(re.search("(Weight|Gewicht|Pitches|Shade): ", row[4]) for row in rows[1:26])
     assert rows[-1][4] == ""
     for number, row in enumerate(rows[1:26]):
         row[3] = "wrong" if number < 5 else "right"

@@ -10,10 +10,10 @@ import dagster as dg
 import pytest
 
 from orchestration.demo_site import serve_demo
-from orchestration.demo_site.campsites import campsites_by_page
 from orchestration.demo_site.catalogue import make_catalogue
-from orchestration.demo_site.dutch_shop import articles_by_path
-from orchestration.demo_site.rival_shop import listings_by_path
+from orchestration.demo_site.small_sites.campsites import campsites_by_page
+from orchestration.demo_site.small_sites.dutch_shop import articles_by_path
+from orchestration.demo_site.small_sites.rival_shop import listings_by_path
 from orchestration.runner.instance import open_instance
 
 pytestmark = pytest.mark.xdist_group("demo")
@@ -22,7 +22,7 @@ OBJECTS = len(make_catalogue())
 
 
 def test_the_demo_finds_and_scores_the_objects(demo, query):
-    assert query(demo.home, "select outcome from harvests") == [("complete",)] * 6
+    assert query(demo.home, "select outcome from harvests") == [("complete",)] * 8
     counts = "select count(*), count(title), count(price) from sites.demo"
     assert query(demo.home, counts) == [(OBJECTS,) * 3]
     scores = query(demo.home, "select site, page_f1, pair_f1 > 0.9 from site_scores order by site")
@@ -73,7 +73,7 @@ def test_runs_are_recorded_with_counts_and_checks(demo):
         (extractions,) = instance.fetch_materializations(wanted, limit=1).records
         check = dg.AssetCheckKey(dg.AssetKey("objects"), "objects_key")
         assert instance.get_latest_asset_check_evaluation_record(check).evaluation.passed
-    assert runs == [("publish", True), *[("store_site", True)] * 3] * 2
+    assert runs == [("publish", True), *[("store_site", True)] * 4] * 2
     assert extractions.asset_materialization.metadata["objects"].value == OBJECTS
 
 

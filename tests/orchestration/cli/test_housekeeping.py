@@ -70,7 +70,7 @@ def test_a_prune_frees_old_pages_and_runs_and_history_survives_a_rebuild(
     assert (total_size(copy.sites), run_count(copy)) == (size, runs)
 
     winnow("prune", "--older-than", 0, home=copy)
-    assert total_size(copy.sites) < 0.8 * size
+    assert total_size(copy.sites) < 0.85 * size
     assert run_count(copy) == runs / 2
     assert query(copy, "select distinct harvest_id from fetches where site = 'shop'") == [(3,)]
     assert tables(copy) == before

@@ -19,6 +19,7 @@ MARTS |= {"method_box_plots", "comparison/trials"}
 MARTS |= {"gold_error_rates", "price_history", "value_changes", "object_events"}
 MARTS |= {"variants", "variant_price_history", "images", "dataset_values", "dataset_fields"}
 MARTS |= {"template_changes", "field_changes", "alerts", "alerting/raised", "alerting/delivered"}
+MARTS |= {"matching/offers", "matches", "price_comparison"}
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,1 @@
+"""The sites beside the main shop, each in one module."""
