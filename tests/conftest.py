@@ -1,5 +1,6 @@
 """Homes, stored sites and commands, for the tests of everything but the extractors."""
 
+import inspect
 import json
 import os
 import shutil
@@ -43,6 +44,21 @@ def pytest_configure():
         disk = os.statvfs(MEMORY_DISK)
         if disk.f_bavail * disk.f_frsize > ROOM_BYTES and not disk.f_flag & os.ST_NOEXEC:
             os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", MEMORY_DISK)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick_stack_inspection():
+    """dbt often inspects the stack. For each frame that has no file, as xdist's have none, Python
+    would search all the modules that the tests have loaded, which took longer than dbt's own work.
+    """
+    search = inspect.getmodule
+
+    def getmodule(thing, _filename=None):
+        return None if _filename and _filename.startswith("<") else search(thing, _filename)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(inspect, "getmodule", getmodule)
+        yield
 
 
 @pytest.hookimpl(tryfirst=True)
