@@ -22,6 +22,7 @@ class Reading:
     If none gave a page, `InputError` follows the last one, so the failures can be recorded first.
     `cut_short` then says why the source was not read whole, if it was not. `expected` is about how
     many fetches there will be, if that is known; it is set by the time the first one arrives.
+    `waiting` is how many URLs a crawl has yet to read, of those that it has found so far.
     """
 
     def __init__(
@@ -39,6 +40,7 @@ class Reading:
         self._is_resumed = False
         self.cut_short: str | None = None
         self.expected: int | None = None
+        self.waiting = 0
 
     def __iter__(self) -> Iterator[Fetch]:
         self.cut_short = None
@@ -95,7 +97,10 @@ class Reading:
             found_from = self._source.location if self._source.kind == "url" else None
             crawl = Crawl.of_list(urls, self._options, self._memory, found_from)
         try:
-            yield from crawl.fetches()
+            with closing(crawl.fetches()) as fetches:
+                for fetch in fetches:
+                    self.waiting = crawl.waiting
+                    yield fetch
         finally:
             self._is_resumed = crawl.remembered_pages > 0
 

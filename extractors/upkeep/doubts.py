@@ -27,6 +27,8 @@ ENOUGH_PAGES = 10
 # A rise by this much in the share of weighed objects is more than the luck of a sample.
 DRIFT = 0.4
 
+NO_OBJECTS = "no_objects"
+
 Doubt = tuple[str, str]
 
 
@@ -60,7 +62,7 @@ def find_doubts(result: SiteResult) -> pl.DataFrame:
 
 
 def _no_objects(result: SiteResult) -> Iterator[Doubt]:
-    yield "no_objects", f"no objects: no page shows one thing ({result.pages.height:,} read)"
+    yield NO_OBJECTS, f"no objects: no page shows one thing ({result.pages.height:,} read)"
 
 
 def _templates(result: SiteResult) -> Iterator[Doubt]:

@@ -17,7 +17,7 @@ from orchestration.cli.run.extract import extract
 from orchestration.cli.run.harvest import harvest
 from orchestration.cli.run.match import match
 from orchestration.cli.run.ui import ui
-from orchestration.cli.terminal import plain, use_utf8, warn
+from orchestration.cli.terminal import use_utf8, warn
 from orchestration.cli.view.explain import explain
 from orchestration.cli.view.export import export
 from orchestration.cli.view.matches import matches
@@ -25,6 +25,7 @@ from orchestration.cli.view.report import report
 from orchestration.cli.view.sql import sql
 from orchestration.cli.view.status import status
 from orchestration.messages.failures import SettingsError, describe_failure
+from orchestration.messages.plain_text import plain
 from warehouse import WarehouseError
 from warehouse.full_disk import lack_of_room
 

@@ -1,9 +1,9 @@
 """What `winnow compare` prints when it is done."""
 
 from orchestration.cli.tables import print_table
-from orchestration.cli.terminal import plain
 from orchestration.comparison.means import comparison_means
 from orchestration.messages.command_line import command_line
+from orchestration.messages.plain_text import plain
 from warehouse import connect
 from warehouse.home import Home
 

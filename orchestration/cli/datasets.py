@@ -6,8 +6,8 @@ from duckdb import DuckDBPyConnection
 
 from extractors.asking.choice import SURE
 from orchestration.cli.tables import print_table
-from orchestration.cli.terminal import plain
 from orchestration.messages.command_line import command_line
+from orchestration.messages.plain_text import plain
 from warehouse.home import Home
 from warehouse.quoting import identifier
 from warehouse.releases import Release

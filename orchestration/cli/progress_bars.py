@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from rich import progress as bars
 from rich.console import Console
 
-from orchestration.cli.terminal import plain, warn
-from orchestration.messages.progress import Advance, Progress
+from orchestration.cli.terminal import warn
+from orchestration.messages.plain_text import plain
+from orchestration.messages.progress import Advance, Progress, describe_count
 
 
 class ProgressBars(Progress):
@@ -27,11 +28,10 @@ class ProgressBars(Progress):
             task = display.add_task(plain(description), total=total, count="")
         done = 0
 
-        def advance(pages: int) -> None:
+        def advance(pages: int, waiting: int | None = None) -> None:
             nonlocal done
             done += pages
-            count = f"{done:,} of {total:,}" if total and done <= total else f"{done:,}"
-            display.update(task, completed=done, count=count)
+            display.update(task, completed=done, count=describe_count(done, total, waiting))
 
         try:
             yield advance

@@ -8,8 +8,8 @@ from extractors.page import FORBIDDEN
 from orchestration.cli.datasets import print_dataset, published_datasets
 from orchestration.cli.price_comparison import print_price_comparison
 from orchestration.cli.tables import print_table
-from orchestration.cli.terminal import plain
 from orchestration.messages.command_line import command_line
+from orchestration.messages.plain_text import plain
 from orchestration.messages.scores import field_scores, site_scores
 from warehouse import connect
 from warehouse.home import Home

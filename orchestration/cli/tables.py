@@ -9,7 +9,8 @@ from itertools import accumulate
 
 from rich.cells import cell_len, set_cell_size
 
-from orchestration.cli.terminal import plain, to_json
+from orchestration.cli.terminal import to_json
+from orchestration.messages.plain_text import plain
 
 GAP = "  "
 # On a terminal, cells are cut to share its width, but no further than this.

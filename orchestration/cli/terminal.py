@@ -1,14 +1,11 @@
-"""Writing to the terminal. Text from pages goes through `plain`, so it cannot steer it."""
+"""Writing to the terminal."""
 
 import io
 import json
-import re
 import sys
 
 from orchestration.messages.json_values import json_ready
-
-# Control characters, and those that reorder the text around them.
-_STEERING = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+from orchestration.messages.plain_text import STEERING, plain
 
 
 def use_utf8() -> None:
@@ -16,10 +13,6 @@ def use_utf8() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-
-
-def plain(text: str) -> str:
-    return _STEERING.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def warn(message: str) -> None:
@@ -33,7 +26,7 @@ def to_json(value: object) -> str:
         text = _ENCODER.encode(json_ready(value))
     if (text.isascii() and "\x7f" not in text) or text.isprintable():
         return text
-    return _STEERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return STEERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 _ENCODER = json.JSONEncoder(

@@ -20,11 +20,11 @@ class RelayedProgress(Progress):
         self._send("task", description, total)
         unsent, due = 0, 0.0
 
-        def advance(pages: int) -> None:
+        def advance(pages: int, waiting: int | None = None) -> None:
             nonlocal unsent, due
             unsent += pages
             if time.monotonic() >= due:
-                self._send("advance", unsent)
+                self._send("advance", unsent, waiting)
                 unsent, due = 0, time.monotonic() + REPORT_SECONDS
 
         yield advance
@@ -43,7 +43,7 @@ class Replay(ExitStack):
     def __init__(self, file: BinaryIO, progress: Progress) -> None:
         super().__init__()
         self._file, self._progress = file, progress
-        self._advance: Advance = lambda _: None
+        self._advance: Advance = lambda *_: None
         self._unfinished = b""
 
     def catch_up(self) -> None:

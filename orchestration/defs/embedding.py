@@ -10,13 +10,15 @@ import dagster as dg
 from extractors.errors import InputError
 from orchestration.defs.assets.alerts import ALERT_ASSETS
 from orchestration.defs.assets.comparison import trials
-from orchestration.defs.assets.dbt import build_dbt_assets
 from orchestration.defs.assets.matching import offers
 from orchestration.defs.assets.site import SITE_ASSETS
+from orchestration.defs.assets.tables.dbt import build_dbt_assets
+from orchestration.defs.assets.tables.site_tables import site_table_specs
+from orchestration.defs.automation.sensors import RUNNING, SECONDS
 from orchestration.defs.jobs import define_jobs
 from orchestration.defs.partitions import PARTITIONS_NAME, follow_settings
 from orchestration.defs.resources import resources_of
-from orchestration.defs.sensors import RUNNING, SECONDS
+from orchestration.defs.shape import known_sites
 from warehouse.home import Home
 
 
@@ -45,7 +47,7 @@ def prefixed_definitions(home: Home, key_prefix: Sequence[str]) -> dg.Definition
     )
     def sites_from_settings(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         """Keeps one partition for each site in Winnow's settings."""
-        return follow_settings(context.instance, home, partitions)
+        return follow_settings(context, home, partitions)
 
     models = build_dbt_assets(home.create(), f"{prefix}warehouse")
     # Dagster gives existing assets a prefix only as it loads them from a module.
@@ -53,8 +55,9 @@ def prefixed_definitions(home: Home, key_prefix: Sequence[str]) -> dg.Definition
     vars(module)["assets"] = [*SITE_ASSETS, trials, offers, *ALERT_ASSETS, models]
     loaded: Sequence[Any] = dg.load_assets_from_modules([module], key_prefix=list(key_prefix))
     assets = [one.map_asset_specs(rename) for one in loaded]
+    tables = site_table_specs(known_sites(home), key_prefix)
     return dg.Definitions(
-        assets=assets,
+        assets=[*assets, *map(rename, tables)],
         jobs=define_jobs(dg.AssetSelection.assets(*assets), prefix=prefix),
         sensors=[sites_from_settings],
         resources=resources_of(home),

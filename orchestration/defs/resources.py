@@ -1,5 +1,6 @@
 """What the stages of one run share."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 
@@ -9,10 +10,13 @@ from pydantic import Field
 from orchestration.dask.connection import DaskCluster
 from orchestration.dask.steps import DaskHarvest
 from orchestration.defs.partitions import PARTITION_TAG
+from orchestration.defs.run_log import LoggedProgress, failing_plainly
 from orchestration.harvest.stages import SiteHarvest
 from orchestration.harvest.turns import Turns
+from orchestration.messages.failures import SettingsError
 from orchestration.messages.progress import Progress
-from orchestration.settings import SiteSettings, load_settings
+from orchestration.settings import Settings, SiteSettings, load_settings
+from orchestration.settings.editing.remembering import add_site
 from warehouse.home import Home
 from warehouse.store.sites import SiteStore
 
@@ -20,6 +24,7 @@ from warehouse.store.sites import SiteStore
 class HarvestConfig(dg.Config):
     """Choices for one run, which go before the settings."""
 
+    address: str | None = Field(None, description="For a new partition: its source. It is kept.")
     max_pages: int | None = Field(None, description="Stop reading after this many pages.")
     delay: float | None = Field(None, description="Seconds between requests.")
     max_depth: int | None = Field(None, description="The most links to follow from the start.")
@@ -54,10 +59,17 @@ class HarvestConfig(dg.Config):
 )
 def site_harvest(context: dg.InitResourceContext) -> Iterator[SiteHarvest]:
     """The harvest of the run's partition. No other run can write that site while it lives."""
+    site = context.run.tags.get(PARTITION_TAG, "") if context.run else ""
+    with ExitStack() as held:
+        with failing_plainly(_log(context), f"The harvest of {site}"):
+            harvest = _open_harvest(context, site, held)
+        yield harvest
+
+
+def _open_harvest(context: dg.InitResourceContext, site: str, held: ExitStack) -> SiteHarvest:
     home, progress = context.resources.home, context.resources.progress
     config = HarvestConfig(**context.resource_config)
-    settings = load_settings(home)
-    site = context.run.tags.get(PARTITION_TAG, "") if context.run else ""
+    settings = _settings_with(home, site, config.address)
     chosen = config.model_dump(include=set(SiteSettings.model_fields), exclude_none=True)
     site_settings = settings.of_site(site).model_copy(update=chosen)
     options = site_settings.extraction_options(config.workers or settings.workers)
@@ -65,23 +77,44 @@ def site_harvest(context: dg.InitResourceContext) -> Iterator[SiteHarvest]:
     flags["datasets"] = settings.datasets_of(site)
     waiting = f"{site}: waiting for another harvest of this site to end"
     store, turns = SiteStore(home, site), context.resources.turns
-    with ExitStack() as held:
-        with turns.stepping_aside():
-            held.enter_context(store.writing(lambda: progress.note(waiting)))
-        parts = store, site_settings, options, progress, turns
-        if settings.scheduler:
-            cluster = held.enter_context(closing(DaskCluster(home, settings.scheduler)))
-            yield DaskHarvest(*parts, **flags, cluster=cluster)
-        else:
-            yield SiteHarvest(*parts, **flags)
+    with turns.stepping_aside():
+        held.enter_context(store.writing(lambda: progress.note(waiting)))
+    parts = store, site_settings, options, progress, turns
+    if not settings.scheduler:
+        return SiteHarvest(*parts, **flags)
+    cluster = held.enter_context(closing(DaskCluster(home, settings.scheduler)))
+    return DaskHarvest(*parts, **flags, cluster=cluster)
+
+
+def _settings_with(home: Home, site: str, address: str | None) -> Settings:
+    """A partition that was made in the UI becomes a site, given its address or named by it."""
+    if site not in load_settings(home).sites and not address:
+        if "://" not in site:
+            raise SettingsError(
+                "it has no address yet, which you can give in the job add_site, "
+                "or as address in this job's launchpad"
+            )
+        address = site
+    if address:
+        add_site(home, address, site)
+    return load_settings(home)
+
+
+def _log(context: dg.InitResourceContext) -> logging.Logger:
+    return context.log or dg.get_dagster_logger()
 
 
 def resources_of(
     home: Home, progress: Progress | None = None, turns: Turns | None = None
 ) -> dict[str, object]:
+    @dg.resource
+    def logged_progress(context: dg.InitResourceContext) -> Progress:
+        """Writes how far the run is to its log."""
+        return LoggedProgress(progress or Progress(), _log(context))
+
     return {
         "home": home,
-        "progress": progress or Progress(),
+        "progress": logged_progress,
         "turns": turns or Turns(),
         "harvest": site_harvest,
     }

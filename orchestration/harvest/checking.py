@@ -7,18 +7,18 @@ from dataclasses import replace
 import polars as pl
 
 from extractors.options import Options
+from extractors.pipeline import Progress
 from extractors.upkeep.checking.wrapper_check import review
 from extractors.upkeep.findings import WrapperCheck
 from orchestration.harvest.outages import Outage
 from orchestration.harvest.stored.corrections import load_corrections
 from orchestration.harvest.stored.pages import StoredPages
 from orchestration.harvest.stored.snapshots import known_object_pages, previous_harvest
-from orchestration.messages.progress import Advance
 from warehouse.store.pages import PageReader, read_fetches, save_index
 from warehouse.store.sites import SiteStore
 
 
-def check_latest(store: SiteStore, options: Options, advance: Advance) -> WrapperCheck | None:
+def check_latest(store: SiteStore, options: Options, advance: Progress) -> WrapperCheck | None:
     """None if no objects are known."""
     earlier, current = previous_harvest(store), store.pointer.current
     if earlier is None or known_object_pages(store).is_empty():

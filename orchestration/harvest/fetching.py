@@ -133,7 +133,7 @@ class Fetching:
             for fetch in fetches:
                 if fetch:
                     writer.add(to_record(fetch))
-                    advance(1)
+                advance(1 if fetch and fetch.page else 0, reading.waiting)
                 self.turns.raise_if_stopping()
                 if time.monotonic() >= due:
                     writer.commit()

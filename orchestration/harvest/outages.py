@@ -12,7 +12,7 @@ from warehouse.store.pages import failed_fetches
 
 class Outage(InputError):
     def __init__(self, sign: str) -> None:
-        super().__init__(f"the site is down or blocks the harvest. {sign}")
+        super().__init__(f"the site is down or blocks the harvest: {sign}")
 
 
 def check_for_outage(fetches: pl.DataFrame, known: pl.Series) -> str | None:

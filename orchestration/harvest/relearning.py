@@ -143,5 +143,6 @@ def changes_after(store: SiteStore, is_held_back: bool) -> list[WrapperChange]:
         old_wrapper=pointer.current.files["wrapper"][0],
         new_wrapper=pointer.latest.files["wrapper"][0],
         field_changes=store.save_frame("field_changes", details),
+        reason=plan.reason,
     )
     return [*settled, change]

@@ -47,7 +47,7 @@ from orchestration.harvest.stored.snapshots import (
 )
 from orchestration.harvest.turns import Turns
 from orchestration.messages.failures import describe_failure, is_interruption, is_outside_fault
-from orchestration.messages.progress import Advance, Progress
+from orchestration.messages.progress import Progress
 from orchestration.settings import SiteSettings
 from orchestration.settings.datasets import DatasetSettings
 from warehouse.store.acceptance import accept
@@ -86,13 +86,19 @@ class SiteHarvest:
     datasets: Mapping[str, DatasetSettings] = field(default_factory=dict)
 
     @contextmanager
-    def stage(self, is_first: bool = False) -> Iterator[None]:
-        """Records whatever goes wrong inside as the harvest's outcome."""
+    def stage(self, is_first: bool = False, then_pauses: bool = False) -> Iterator[None]:
+        """Records whatever goes wrong inside as the harvest's outcome.
+
+        A run that leaves out the last stage pauses the harvest, for a later run to go on with.
+        """
         if self.failure:
             raise HarvestFailed(self.failure)
         if is_first:
             self.store.close_abandoned_harvest()
-        self.store.ongoing_harvest(self._kind())
+            if not self.no_crawl:
+                self.store.drop_paused_harvest()
+        self.store.set_paused(False)
+        self.store.ongoing_harvest(self._kind() if is_first else "stored")
         try:
             self.turns.raise_if_stopping()
             yield
@@ -108,6 +114,7 @@ class SiteHarvest:
             if crawl and crawl.is_indexed and not is_outside_fault(error):
                 self.store.set_open_crawl(None)  # resuming would only reuse the same bad pages
             raise HarvestFailed(self.failure) from error
+        self.store.set_paused(then_pauses)
 
     def read_pages(self) -> None:
         if self.accept and self.store.pointer.held_back.files:
@@ -300,7 +307,7 @@ class SiteHarvest:
         return StoredPages(PageReader.of(self.store))
 
     @contextmanager
-    def _task(self, doing: str, total: int | None = None) -> Iterator[Advance]:
+    def _task(self, doing: str, total: int | None = None) -> Iterator[pipeline.Progress]:
         with self.progress.task(f"{self.store.site}: {doing}", total) as show:
 
             def advance(pages: int) -> None:

@@ -12,17 +12,16 @@ from orchestration.dask.connection import DaskCluster
 from orchestration.defs import build_definitions, site_definitions
 from orchestration.defs.assets.comparison import CompareConfig, trials
 from orchestration.defs.assets.site import SNAPSHOTS
+from orchestration.defs.inner_runs import console_at, failure_of
 from orchestration.defs.jobs import compare_job, publish_job, store_site_job
 from orchestration.defs.resources import HarvestConfig
 from orchestration.harvest.hosts import hosts_of
-from orchestration.harvest.stages import HarvestFailed
 from orchestration.harvest.turns import Turns
-from orchestration.messages.failures import INTERRUPTIONS, DaskError, SettingsError
+from orchestration.messages.failures import DaskError, SettingsError
 from orchestration.messages.progress import Progress
 from orchestration.runner.instance import keeping_logs_open
 from orchestration.runner.threads import run_in_threads
 from orchestration.settings import load_settings
-from warehouse.full_disk import lack_of_room
 from warehouse.home import Home
 
 SITES_AT_ONCE = 8
@@ -114,7 +113,7 @@ class Runner:
         site: str | None = None,
         ops: dict[str, Any] | None = None,
     ) -> dg.ExecuteInProcessResult:
-        loggers = {"console": {"config": {"log_level": self._log_level}}}
+        loggers = console_at(self._log_level)
         definitions = self._site_definitions
         if job != store_site_job.name:
             definitions = build_definitions(self._home, self._progress, self._turns, is_bare=True)
@@ -129,15 +128,5 @@ class Runner:
 
 
 def _failure(result: dg.ExecuteInProcessResult) -> RunOutcome:
-    """The first error of the run. An interruption is raised again, to stop the whole command."""
-    found = (getattr(event.event_specific_data, "error", None) for event in result.all_events)
-    errors = [error for error in found if error]
-    if not errors or any(error.cls_name in INTERRUPTIONS for error in errors):
-        raise KeyboardInterrupt
-    error = errors[0]
-    while error.cause and error.cls_name.startswith("Dagster"):
-        error = error.cause
-    cause = " ".join(error.message.partition(": ")[2].split())
-    # A stage has described its own failure, which may quote a server whose disk is not ours.
-    no_room = error.cls_name != HarvestFailed.__name__ and lack_of_room(cause)
-    return RunOutcome("failed", str(no_room or cause))
+    _, cause = failure_of(result)
+    return RunOutcome("failed", cause)

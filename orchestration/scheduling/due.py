@@ -1,4 +1,4 @@
-"""The work that is due for a site. Failed work stays due: `defs/retries.py` delays it."""
+"""The work that is due for a site. Failed work stays due: `retries.py` in `defs` delays it."""
 
 from collections.abc import Iterator
 from datetime import datetime

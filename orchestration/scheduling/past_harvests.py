@@ -8,6 +8,7 @@ from warehouse.store.sites import SiteStore
 
 FULL: tuple[HarvestKind, ...] = ("full",)
 FETCHING: tuple[HarvestKind, ...] = ("full", "refresh")
+ALL: tuple[HarvestKind, ...] = ("full", "refresh", "stored")
 
 
 def newest_first(store: SiteStore, kinds: tuple[HarvestKind, ...]) -> Iterator[Harvest]:

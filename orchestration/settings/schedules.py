@@ -22,9 +22,12 @@ _NUMBERS = {
 
 def next_time(cron: str, after: datetime) -> datetime:
     """Both times are in UTC with no zone, like the stored ones."""
-    plain = _RANGE.sub(_without_range_of_one, cron)
-    found: datetime = croniter(plain, after.replace(tzinfo=UTC)).get_next(datetime)
+    found: datetime = croniter(plain_cron(cron), after.replace(tzinfo=UTC)).get_next(datetime)
     return found.replace(tzinfo=None)
+
+
+def plain_cron(cron: str) -> str:
+    return _RANGE.sub(_without_range_of_one, cron)
 
 
 def _without_range_of_one(found: re.Match[str]) -> str:

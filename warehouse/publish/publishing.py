@@ -32,6 +32,7 @@ from warehouse.publish.raw_schema import create_raw_schema, questions
 from warehouse.releases import Datasets, Inputs, Release, remove_other_releases
 from warehouse.site_names import table_key
 from warehouse.store.sites import SiteStore
+from warehouse.tables.outlines import Catalogue, Outline
 
 # The oldest DuckDB client that can open the published file.
 STORAGE_VERSION = "v1.2.0"
@@ -58,12 +59,14 @@ class Publication:
 
     `results` are of the models and tests that ran, and `created` names the tables that are new,
     with rows or without. What goes wrong with the user's own models is no failure: it is in `own`.
+    `staged` outlines the staging views that ran, which are not published.
     """
 
     sites: list[str]
     results: list[NodeResult]
     own: OwnBuild = field(default_factory=OwnBuild)
     created: Set[str] = frozenset()
+    staged: dict[str, Outline] = field(default_factory=dict)
 
     @property
     def failures(self) -> list[NodeResult]:
@@ -183,10 +186,11 @@ def _build(
         else:
             names = lineage.stale(before, inputs, _relations(db))
         results = _run_with_memory_limit(db, home, names) if names else []
-        # These show only the changed sites, which would mislead a reader.
-        db.execute("drop schema if exists staging cascade; drop schema raw cascade")
         if any(result.failed for result in results):
             return Publication(sorted(changed), results), inputs
+        staged = _outline_staging(db)
+        # These show only the changed sites, which would mislead a reader.
+        db.execute("drop schema if exists staging cascade; drop schema raw cascade")
         created = set() if last else _relations(db)
         if not last and not blank:
             keep_empty_tables(project_fingerprint(), _table_definitions(db))
@@ -198,7 +202,7 @@ def _build(
         else:
             own = build_own_models(db, home, datasets)
         db.execute("checkpoint")
-    return Publication(sorted(changed), results, own, created), inputs
+    return Publication(sorted(changed), results, own, created, staged), inputs
 
 
 def _has_only_these_datasets(home: Home, last: Release, datasets: Datasets) -> bool:
@@ -209,6 +213,11 @@ def _has_only_these_datasets(home: Home, last: Release, datasets: Datasets) -> b
         and PARTLY_PUBLISHED not in last.revisions.values()
         and are_only_datasets(home, datasets, last.own_relations)
     )
+
+
+def _outline_staging(db: duckdb.DuckDBPyConnection) -> dict[str, Outline]:
+    catalogue = Catalogue(db)
+    return {name: catalogue.outline("staging", name) for name in catalogue.columns("staging")}
 
 
 def _relations(db: duckdb.DuckDBPyConnection) -> set[str]:

@@ -13,6 +13,8 @@ from warehouse.tables.columns import stored_tables
 from warehouse.tables.rules import data_tests
 
 EXAMPLES = 5
+# Starts the message of a harvest whose output broke a rule.
+INCONSISTENT = "the result was not published, because"
 
 
 def find_violations(store: SiteStore) -> dict[str, list[str]]:

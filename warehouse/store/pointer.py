@@ -51,7 +51,10 @@ class OpenCrawl(BaseModel):
 
 
 class WrapperChange(BaseModel):
-    """One relearning. The last three name files: both wrappers, and what changed per field."""
+    """One relearning. Both wrappers and `field_changes` name files.
+
+    `reason` says how the need was noticed. The first release did not keep it.
+    """
 
     change_id: int
     harvest_id: int
@@ -62,15 +65,20 @@ class WrapperChange(BaseModel):
     old_wrapper: str
     new_wrapper: str
     field_changes: str
+    reason: str | None = None
 
 
 class Pointer(BaseModel):
-    """`revision` changes whenever there is something new to publish."""
+    """`revision` changes whenever there is something new to publish.
+
+    `is_paused` says that the open harvest waits for its later stages, and was not killed.
+    """
 
     site: str
     revision: str | None = None
     finished_harvests: int = 0
     open_harvest: Harvest | None = None
+    is_paused: bool = False
     open_crawl: OpenCrawl | None = None
     latest: Snapshot = Snapshot()
     current: Snapshot = Snapshot()

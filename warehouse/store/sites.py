@@ -90,8 +90,19 @@ class SiteStore:
             pass
 
     def close_abandoned_harvest(self) -> None:
-        if self.pointer.open_harvest:
+        if self.pointer.open_harvest and not self.pointer.is_paused:
             self.finish_harvest("failed", "stopped before it finished")
+
+    def set_paused(self, is_paused: bool) -> None:
+        if is_paused != self.pointer.is_paused:
+            self._switch(is_paused=is_paused)
+
+    def drop_paused_harvest(self) -> None:
+        """Nothing of it was published, so the next harvest takes its number."""
+        if (paused := self.pointer.open_harvest) and self.pointer.is_paused:
+            for file in self.fetch_files(paused.harvest_id):
+                file.unlink()
+            self._switch(open_harvest=None, is_paused=False)
 
     def ongoing_harvest(self, kind: HarvestKind = "full") -> Harvest:
         """The open harvest, or a new one: stages that are run one by one share a harvest."""
@@ -132,6 +143,7 @@ class SiteStore:
             revision=uuid.uuid4().hex,
             finished_harvests=harvest.harvest_id,
             open_harvest=None,
+            is_paused=False,
             open_crawl=None if current and crawl and crawl.is_indexed else crawl,
             current=current or self.pointer.current,
             held_back=self.pointer.latest if is_held_back else still_held_back,

@@ -12,6 +12,8 @@ models:
         description: The new wrapper is clearly worse, and waits for `winnow harvest --accept`.
       - name: old_wrapper
         description: The wrapper's file, relative to the home. So is `new_wrapper`.
+      - name: reason
+        description: How it was noticed. NULL for a redesign that the first release recorded.
   - name: field_changes
     description: What one relearning did to one field, after a redesign or for another reason.
     columns:

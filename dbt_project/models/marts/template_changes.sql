@@ -6,6 +6,7 @@ select
     summary,
     is_held_back,
     old_wrapper,
-    new_wrapper
+    new_wrapper,
+    reason
 from {{ ref('stg_wrapper_changes') }}
 where is_redesign

@@ -221,6 +221,7 @@ sources:
           - { name: summary, data_type: text }
           - { name: old_wrapper, data_type: text }
           - { name: new_wrapper, data_type: text }
+          - { name: reason, data_type: text }
 
       - name: field_changes
         config: { tags: [extracted] }

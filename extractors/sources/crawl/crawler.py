@@ -96,6 +96,12 @@ class Crawl:
         wanted = [url for url in urls if Scope(url, options).is_wanted(url)]
         return cls(Explorer(wanted), options.max_pages or len(urls), options, memory, entry)
 
+    @property
+    def waiting(self) -> int:
+        """The URLs that are found but not yet read, as far as the page limit has room for them."""
+        found = len(self._frontier) + len(self._under_way.requests)
+        return max(0, min(found, self._max_pages - self._pages))
+
     def fetches(self) -> Generator[Fetch, None, None]:
         """A fetch per request, and per URL that was refused without one."""
         if self._explorer.scope:

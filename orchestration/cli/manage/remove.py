@@ -8,7 +8,8 @@ import click
 
 from orchestration.cli import options
 from orchestration.cli.own_models import warn_of_own_models
-from orchestration.cli.terminal import plain, warn
+from orchestration.cli.terminal import warn
+from orchestration.messages.plain_text import plain
 from warehouse.home import Home
 from warehouse.releases import Release
 

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from orchestration.cli.terminal import plain, warn
+from orchestration.cli.terminal import warn
+from orchestration.messages.plain_text import plain
 
 if TYPE_CHECKING:
     from extractors.matching.files import OfferFile

@@ -18,9 +18,10 @@ from warehouse.home import HOME_VARIABLE, Home
 
 HOST = "127.0.0.1"
 STOP_SECONDS = 20
+WATCH_SECONDS = 3
 WORKSPACE = """\
 load_from:
-  - python_module: { module_name: orchestration.definitions, location_name: winnow }
+  - python_module: { module_name: orchestration.definitions, location_name: %s }
 """
 
 
@@ -31,7 +32,9 @@ load_from:
 def ui(port: int, home_path: Path | None, verbose: bool) -> None:
     """Serve the Dagster UI on this machine, and run the sites' schedules until stopped."""
     from orchestration.defs.assets.comparison import record_empty_comparison
+    from orchestration.defs.assets.tables.site_tables import record_site_tables
     from orchestration.runner.instance import instance_folder, open_instance, path_for_dagster
+    from orchestration.runner.reloading import LOCATION, Reloader
     from orchestration.settings import load_settings
 
     home = Home.at(home_path).create()
@@ -39,10 +42,12 @@ def ui(port: int, home_path: Path | None, verbose: bool) -> None:
         raise click.BadParameter(f"port {port} is in use.", param_hint="--port")
     with open_instance(home, load_settings(home).sites) as instance:
         record_empty_comparison(instance)
+        record_site_tables(instance, home)
+    reloader = Reloader(home, f"http://{HOST}:{port}")
     folder = instance_folder(home)
     log = folder / "ui.log"
     homes = {"DAGSTER_HOME": str(path_for_dagster(folder)), HOME_VARIABLE: str(home.root)}
-    write_text(folder / "workspace.yaml", WORKSPACE)
+    write_text(folder / "workspace.yaml", WORKSPACE % LOCATION)
     command = [sys.executable, "-m", "dagster", "dev", "--workspace", "workspace.yaml"]
     if not verbose:
         command += ["--log-level", "warning"]  # or each tick of a month would be logged
@@ -63,7 +68,9 @@ def ui(port: int, home_path: Path | None, verbose: bool) -> None:
             time.sleep(0.2)
         if server.poll() is None:
             warn(f"The UI is at http://{HOST}:{port}/asset-groups (Ctrl-C stops it).")
-        server.wait()
+        while server.poll() is None:
+            time.sleep(WATCH_SECONDS)
+            reloader.catch_up()
     except KeyboardInterrupt:
         return
     finally:

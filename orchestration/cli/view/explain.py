@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 from orchestration.cli import options
-from orchestration.cli.terminal import plain, warn
+from orchestration.cli.terminal import warn
+from orchestration.messages.plain_text import plain
 from warehouse.home import Home
 
 if TYPE_CHECKING:

@@ -6,7 +6,8 @@ import click
 
 from extractors.matching.offer import DOUBTFUL
 from orchestration.cli import options
-from orchestration.cli.terminal import plain, warn
+from orchestration.cli.terminal import warn
+from orchestration.messages.plain_text import plain
 from warehouse import connect
 from warehouse.connecting import has_matches
 from warehouse.home import Home

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from orchestration.cli import options
-from orchestration.cli.terminal import plain, to_json
+from orchestration.cli.terminal import to_json
 from orchestration.cli.view.export import note_written
+from orchestration.messages.plain_text import plain
 from warehouse import connect
 from warehouse.home import Home
 

@@ -6,7 +6,8 @@ import click
 
 from orchestration.cli import options
 from orchestration.cli.own_models import warn_of_own_models
-from orchestration.cli.terminal import plain, warn
+from orchestration.cli.terminal import warn
+from orchestration.messages.plain_text import plain
 from warehouse import connect
 from warehouse.home import Home
 from warehouse.releases import Release

@@ -1,13 +1,19 @@
-"""Fit and freshness as asset checks. Each covers all sites, so one bad site keeps it red."""
+"""The checks that cover all sites, so that one bad site keeps them red whatever runs after it."""
 
 from collections.abc import Callable
 
 import dagster as dg
 
-from orchestration.defs.assets.metadata import sample
-from orchestration.defs.assets.site import SNAPSHOTS, wrappers
+from orchestration.defs.assets.problems import check_result, markdown_text
+from orchestration.defs.assets.site import SNAPSHOTS, extractions, snapshots, wrappers
 from orchestration.messages.failures import SettingsError, describe_failure
-from orchestration.scheduling.health import Finding, fit_of, freshness_of
+from orchestration.scheduling.health import (
+    Finding,
+    consistency_of,
+    fit_of,
+    freshness_of,
+    plausibility_of,
+)
 from orchestration.scheduling.timetable import Timetable
 from orchestration.settings import SiteSettings, load_settings
 from warehouse.home import Home
@@ -24,9 +30,17 @@ def check_freshness(home: Home) -> dg.AssetCheckResult:
     )
 
 
+def check_plausibility(home: Home) -> dg.AssetCheckResult:
+    return _check_sites(home, lambda store, _: plausibility_of(store, store.pointer.current))
+
+
+def check_consistency(home: Home) -> dg.AssetCheckResult:
+    return _check_sites(home, lambda store, _: consistency_of(store))
+
+
 @dg.asset_check(asset=wrappers)
 def fits_the_site(home: dg.ResourceParam[Home]) -> dg.AssetCheckResult:
-    """Fails from when a probe finds a site changed until a harvest has mended it."""
+    """Fails while a site is changed and not yet mended, or is blocked and cannot be tested."""
     return check_fit(home)
 
 
@@ -37,7 +51,13 @@ def is_fresh(home: dg.ResourceParam[Home]) -> dg.AssetCheckResult:
 
 
 HEALTH_CHECKS = [fits_the_site, is_fresh]
-EVALUATORS = {fits_the_site.check_key: check_fit, is_fresh.check_key: check_freshness}
+EVALUATORS = {
+    fits_the_site.check_key: check_fit,
+    is_fresh.check_key: check_freshness,
+    # A harvest reports these two for its site alone, and not at all if it fails before them.
+    extractions.check_key: check_plausibility,
+    snapshots.check_key: check_consistency,
+}
 
 
 def _check_sites(
@@ -46,18 +66,13 @@ def _check_sites(
     try:
         sites = load_settings(home).sites
     except SettingsError as error:
-        return dg.AssetCheckResult(passed=False, description=f"Nothing can run: {error}")
-    rows = []
+        return dg.AssetCheckResult(
+            passed=False, description=markdown_text(f"Nothing can run: {error}")
+        )
+    findings = {}
     for site, settings in sites.items():
         try:
-            finding = judge(SiteStore(home, site), settings)
+            findings[site] = judge(SiteStore(home, site), settings)
         except Exception as error:  # one bad site never hides the rest
-            finding = Finding(False, describe_failure(error))
-        rows.append((site, *finding))
-    rows.sort(key=lambda row: row[1])
-    failing = sum(not passed for _, passed, _ in rows)
-    return dg.AssetCheckResult(
-        passed=not failing,
-        description=f"{len(rows) - failing} of {len(rows)} sites pass.",
-        metadata={"sites": sample(("site", "passed", "reason"), rows)},
-    )
+            findings[site] = Finding(False, describe_failure(error))
+    return check_result(findings)

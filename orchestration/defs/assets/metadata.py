@@ -6,7 +6,7 @@ import dagster as dg
 import polars as pl
 
 SAMPLE_ROWS = 5
-SAMPLE_CHARACTERS = 200
+SAMPLE_CHARACTERS = 400
 ROW_COUNT = "dagster/row_count"
 
 

@@ -1,22 +1,26 @@
 """The assets of one site, from its source to the snapshot that dbt reads."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import dagster as dg
-import polars as pl
 
-from orchestration.defs.assets.metadata import count, frame_sample
+from orchestration.defs.assets import site_metadata as shown
+from orchestration.defs.assets.metadata import frame_sample
+from orchestration.defs.assets.problems import check_result
+from orchestration.defs.inner_runs import run_inside
 from orchestration.defs.partitions import site_partitions
-from orchestration.harvest.relearning import WrapperPlan
+from orchestration.defs.run_log import failing_plainly
 from orchestration.harvest.stages import SiteHarvest
-from orchestration.harvest.stored.extractions import count_readings
+from orchestration.scheduling.health import plausibility_of
 from warehouse.errors import WarehouseError
-from warehouse.store.acceptance import find_violations
-from warehouse.store.pages import read_fetches
+from warehouse.store.acceptance import INCONSISTENT, find_violations
 
 GROUP = "site"
 SNAPSHOTS = dg.AssetKey([GROUP, "snapshots"])
+# On a job, it names the job that is run once the site's snapshot is current.
+THEN_TAG = "winnow/then"
 
 Harvest = dg.ResourceParam[SiteHarvest]
 Result = dg.MaterializeResult[None]
@@ -35,71 +39,49 @@ def site_asset(
     )
 
 
+@contextmanager
+def _stage(
+    context: dg.AssetExecutionContext, harvest: SiteHarvest, is_first: bool = False
+) -> Iterator[None]:
+    steps = context.run.step_keys_to_execute or context.job_def.graph.node_names()
+    is_whole = SNAPSHOTS.to_python_identifier() in steps
+    with (
+        failing_plainly(context.log, f"The harvest of {harvest.store.site}"),
+        harvest.stage(is_first, then_pauses=not is_whole),
+    ):
+        yield
+
+
 @site_asset()
-def pages(harvest: Harvest) -> Result:
+def pages(context: dg.AssetExecutionContext, harvest: Harvest) -> Result:
     """One row is a URL's last good state, from a crawl, an archive or saved files."""
-    store = harvest.store
-    with harvest.stage(is_first=True):
+    with _stage(context, harvest, is_first=True):
         harvest.read_pages()
-    fetches = read_fetches(store, store.ongoing_harvest().harvest_id)
-    return dg.MaterializeResult(
-        metadata={
-            "pages": count(store.scan("pages")),
-            "fetches": fetches.height,
-            "failed_fetches": count(
-                fetches.lazy().filter(pl.col("error").is_not_null() | (pl.col("status") >= 400))
-            ),
-            "sample": frame_sample(store.scan("pages").select("url", "status", "fetched_at")),
-        }
-    )
+    return dg.MaterializeResult(metadata=shown.of_pages(harvest.store))
 
 
 @site_asset(deps=[pages])
-def gold(harvest: Harvest) -> Result:
+def gold(context: dg.AssetExecutionContext, harvest: Harvest) -> Result:
     """One row is a right pair or field, from the site's gold file or gold scraper, if any."""
-    with harvest.stage():
+    with _stage(context, harvest):
         harvest.make_gold()
-    rows = harvest.store.scan("gold")
-    return dg.MaterializeResult(
-        metadata={
-            "pages": count(rows.unique("url")),
-            "pairs": count(rows.drop_nulls("label")),
-            "field_values": count(harvest.store.scan("gold_fields")),
-            "sample": frame_sample(rows.drop_nulls("label")),
-        }
-    )
+    return dg.MaterializeResult(metadata=shown.of_gold(harvest.store))
 
 
 @site_asset(deps=[pages])
-def templates(harvest: Harvest) -> Result:
+def templates(context: dg.AssetExecutionContext, harvest: Harvest) -> Result:
     """One row is a cluster of pages, with whether each of them shows one object."""
-    with harvest.stage():
+    with _stage(context, harvest):
         harvest.find_templates()
-    rows = harvest.store.scan("templates")
-    return dg.MaterializeResult(
-        metadata={
-            "templates": count(rows),
-            "object_templates": count(rows.filter("is_object_template")),
-            "largest": frame_sample(rows.sort("page_count", descending=True), rows=10),
-        }
-    )
+    return dg.MaterializeResult(metadata=shown.of_templates(harvest.store))
 
 
 @site_asset(deps=[templates])
-def wrappers(harvest: Harvest) -> Result:
+def wrappers(context: dg.AssetExecutionContext, harvest: Harvest) -> Result:
     """The site's learned rules and its datasets' choices. One row is a field that they fill."""
-    with harvest.stage():
+    with _stage(context, harvest):
         harvest.learn_wrapper()
-    fields, plan = harvest.store.scan("fields"), WrapperPlan.load(harvest.store)
-    return dg.MaterializeResult(
-        metadata={
-            "action": plan.action,
-            "reason": plan.reason,
-            "fields": count(fields),
-            "path": dg.MetadataValue.path(harvest.store.paths("wrapper")[0]),
-            "sample": frame_sample(fields, rows=20),
-        }
-    )
+    return dg.MaterializeResult(metadata=shown.of_wrapper(harvest.store))
 
 
 @site_asset(
@@ -108,53 +90,50 @@ def wrappers(harvest: Harvest) -> Result:
         dg.AssetCheckSpec(
             "is_plausible",
             asset=[GROUP, "extractions"],
-            description="Warns of signs that the result is wrong. It needs no gold.",
+            description="Fails if a site gives no objects, and warns of other signs of trouble.",
         )
     ],
 )
-def extractions(harvest: Harvest) -> Iterator[dg.AssetCheckResult | Result]:
+def extractions(
+    context: dg.AssetExecutionContext, harvest: Harvest
+) -> Iterator[dg.AssetCheckResult | Result]:
     """One row is an object's title, price and so on, or one of its pairs, variants or images."""
-    with harvest.stage():
+    with _stage(context, harvest):
         pages_read = harvest.extract_objects()
         doubts = harvest.find_doubts()
-    objects, pairs = harvest.store.scan("objects"), harvest.store.scan("pairs")
-    readings = count_readings(harvest.store)
-    yield dg.MaterializeResult(
-        metadata={
-            "pages_read": pages_read,
-            "read_compiled": readings.compiled,
-            "read_weighed": readings.weighed,
-            "objects": count(objects),
-            "pairs": count(pairs),
-            "variants": count(harvest.store.scan("variants")),
-            "images": count(harvest.store.scan("images")),
-            "failed_pages": count(harvest.store.scan("remarks").filter("is_failure")),
-            "sample_objects": frame_sample(objects.select("url", "title", "price", "currency")),
-            "sample_pairs": frame_sample(pairs.select("url", "label", "value", "xpath")),
-        }
-    )
-    yield dg.AssetCheckResult(
-        passed=doubts.is_empty(),
-        severity=dg.AssetCheckSeverity.WARN,
-        metadata={"doubts": frame_sample(doubts.lazy(), rows=doubts.height)},
-    )
+    yield dg.MaterializeResult(metadata=shown.of_extractions(harvest.store, pages_read))
+    finding = plausibility_of(harvest.store, harvest.store.pointer.latest)
+    listed = frame_sample(doubts.lazy(), rows=doubts.height)
+    yield check_result({harvest.store.site: finding}, doubts=listed)
 
 
 @site_asset(
     deps=[extractions, gold],
-    checks=[dg.AssetCheckSpec("is_consistent", asset=SNAPSHOTS, blocking=True)],
+    checks=[
+        dg.AssetCheckSpec(
+            "is_consistent",
+            asset=SNAPSHOTS,
+            blocking=True,
+            description="The site's rows pass the tests of the tables that they would go into.",
+        )
+    ],
 )
-def snapshots(harvest: Harvest) -> Iterator[dg.AssetCheckResult | Result]:
+def snapshots(
+    context: dg.AssetExecutionContext, harvest: Harvest
+) -> Iterator[dg.AssetCheckResult | Result]:
     """The site's outputs, checked and made current together. Only these are published."""
-    with harvest.stage():
+    with _stage(context, harvest):
         violations = find_violations(harvest.store)
     yield dg.AssetCheckResult(passed=not violations, metadata=dict(violations))
-    with harvest.stage():
+    with _stage(context, harvest):
         if violations:
             broken = "; ".join(f"{rule} ({ids[0]})" for rule, ids in violations.items())
-            raise WarehouseError(f"the result was not published, because {broken}")
+            raise WarehouseError(f"{INCONSISTENT} {broken}")
         outcome, message = harvest.make_current()
-    yield dg.MaterializeResult(metadata={"outcome": outcome, "message": message})
+    counts = shown.of_snapshot(harvest.store)
+    yield dg.MaterializeResult(metadata={"outcome": outcome, "message": message, **counts})
+    if job := context.job_def.tags.get(THEN_TAG):
+        run_inside(context.op_execution_context, job, harvest.store.home, harvest.progress)
 
 
 SITE_ASSETS = [pages, gold, templates, wrappers, extractions, snapshots]

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 
@@ -9,7 +10,8 @@ import tomlkit
 
 from extractors.errors import InputError
 from extractors.sources import Source, resolve_source
-from orchestration.settings.file import editing_settings
+from orchestration.messages.failures import SettingsError
+from orchestration.settings.file import editing_settings, load_settings
 from orchestration.settings.model import MAX_NAME_LENGTH, Settings, same_name
 from warehouse.home import Home
 from warehouse.site_names import names_like
@@ -21,13 +23,16 @@ def remember_source(
     name: str | None = None,
     gold: Path | None = None,
     objects: str | None = None,
+    more: Mapping[str, object] | None = None,
 ) -> str:
     """The site that `text`, a source or a site's name, stands for. Raises `InputError` if neither.
 
     `name` puts the source under that name, in place of any source that the name had.
+    `more` holds further settings for the site.
     """
     with editing_settings(home) as (settings, document):
-        changes = {"gold": _saved_form(home, str(gold.absolute()))} if gold else {}
+        changes = dict(more or {})
+        changes |= {"gold": _saved_form(home, str(gold.absolute()))} if gold else {}
         changes |= {"objects": objects} if objects else {}
         try:
             source = resolve_source(text)
@@ -49,6 +54,21 @@ def remember_source(
         else:
             document.setdefault("sites", tomlkit.table(is_super_table=True))[site] = changes
     return site
+
+
+def add_site(
+    home: Home, address: str, name: str | None, more: Mapping[str, object] | None = None
+) -> str:
+    """As `remember_source`, for the UI: a path starts from the home, and no source is replaced."""
+    if not (address := address.strip()):
+        raise SettingsError("its address is blank, and should be a start URL or a path")
+    if "://" not in address and os.path.lexists(home.root / address):
+        address = str(home.root / address)
+    settings, location = load_settings(home), resolve_source(address).location
+    known = name and same_name(name, settings.sites)
+    if known and not _is_at(settings, known, location):
+        raise SettingsError(f"the site {known!r} has another address in winnow.toml")
+    return remember_source(home, address, name, more=more)
 
 
 def _site_at(settings: Settings, location: str) -> str | None:

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from orchestration.settings import remember_source
+from orchestration.settings.file import editing_settings
 from warehouse.releases import Release
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("ui")]
@@ -67,3 +68,13 @@ def test_a_site_harvested_from_the_ui_is_published(page, home, query):
         page.wait_for_timeout(250)
     assert query(home, "select site, outcome from harvests") == [("shop", "complete")]
     assert not (home.root / "dagster" / ".telemetry").exists()
+
+
+def test_a_schedule_that_is_set_meanwhile_shows_with_its_next_time(page, home):
+    page.goto("about:blank")  # a run's page keeps a core busy
+    with editing_settings(home) as (_, document):
+        document["sites"]["shop"]["schedule"] = "30 2 1 7 *"
+    page.goto("/automation")
+    page.get_by_role("link", name="shop_harvest").click()
+    page.get_by_text("02:30 AM UTC, on day 1 of the month, only in July").first.wait_for()
+    page.get_by_text(re.compile(r"Jul 1\b")).first.wait_for()

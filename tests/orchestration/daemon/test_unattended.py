@@ -58,8 +58,8 @@ def left_alone(new_home, winnow, query, serving_ui):
                 ]
                 time.sleep(1)
             runs = instance.get_runs()[::-1]
-            checks = {key: check_history(instance, key) for key in (FIT, FRESHNESS)}
-    return SimpleNamespace(home=home, columns=columns, runs=runs, checks=checks)
+            fits = [check.description for check in check_history(instance, FIT)]
+    return SimpleNamespace(home=home, columns=columns, runs=runs, fits=fits)
 
 
 def is_settled(home, instance):
@@ -68,14 +68,19 @@ def is_settled(home, instance):
         shop.finished_harvests > 1
         and Release.current(home).revisions == {"shop": shop.revision, "broken": broken.revision}
         and all(run.is_finished for run in instance.get_runs(dg.RunsFilter(job_name="harvest")))
-        and check_history(instance, FIT)[-1:] == [True]
-        and check_history(instance, FRESHNESS)[-1:] == [False]
+        and "1 of 2 sites pass" in latest_description(instance, FIT)
+        and "broken: no harvest has succeeded" in latest_description(instance, FRESHNESS)
     )
+
+
+def latest_description(instance, key):
+    record = instance.get_latest_asset_check_evaluation_record(key)
+    return record.evaluation.description if record else ""
 
 
 def check_history(instance, key):
     records = instance.event_log_storage.get_asset_check_execution_history(key, 100)
-    return [record.evaluation.passed for record in reversed(records)]
+    return [record.evaluation for record in reversed(records)]
 
 
 def launches(left_alone, site):
@@ -84,17 +89,20 @@ def launches(left_alone, site):
         (run.job_name, launcher, run.is_success)
         for run in left_alone.runs
         if run.tags.get("dagster/partition") == site
-        and (launcher := run.tags.get("dagster/sensor_name"))
+        and (
+            launcher := run.tags.get("dagster/sensor_name") or run.tags.get("dagster/schedule_name")
+        )
     ]
 
 
 def test_the_probe_notices_and_the_sensor_fires_once(left_alone):
     first, *later = launches(left_alone, "shop")
-    assert first == ("probe", "due_probes", True)
+    assert first == ("probe", "shop_probe", True)
     assert [run for run in later if run[0] != "probe"] == [
         ("harvest", "repair_changed_sites", True)
     ]
-    assert False in left_alone.checks[FIT]
+    assert any("shop: redesigned at" in said for said in left_alone.fits)
+    assert "broken: not tested" in left_alone.fits[-1]
 
 
 def test_the_table_is_right_again_with_the_same_columns(left_alone, query):
@@ -111,7 +119,8 @@ def test_the_table_is_right_again_with_the_same_columns(left_alone, query):
         )
         for p in AFTER
     )
-    assert query(home, "select site from template_changes") == [("shop",)]
+    changes = "select site, reason like '%the wrapper no longer reads%' from template_changes"
+    assert query(home, changes) == [("shop", True)]
 
 
 def test_a_site_added_meanwhile_is_harvested_and_its_failure_published(left_alone, query):

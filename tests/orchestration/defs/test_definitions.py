@@ -1,11 +1,15 @@
+import json
+
 import dagster as dg
 import pytest
 
 from orchestration.defs import build_definitions
-from orchestration.defs.assets.dbt import build_dbt_assets
-from orchestration.defs.assets.dbt_specs import UNIQUE_ID
-from orchestration.defs.sensors import sites_from_settings
+from orchestration.defs.assets.tables.dbt import build_dbt_assets
+from orchestration.defs.assets.tables.dbt_specs import UNIQUE_ID
+from orchestration.defs.automation.sensors import sites_from_settings
+from orchestration.defs.shape import shape_of
 from orchestration.settings import remember_source
+from orchestration.settings.file import settings_file
 
 pytestmark = pytest.mark.xdist_group("definitions")
 
@@ -35,8 +39,7 @@ def test_the_assets_jobs_and_sensors(definitions):
         f"site/{name}" for name in SITE_ASSETS
     }
     assert {node.key.path[-1] for node in graph.asset_nodes if node.is_partitioned} == SITE_ASSETS
-    assert {job.name for job in definitions.jobs} == {*ASSET_JOBS, "probe"}
-    assert not definitions.schedules
+    assert {job.name for job in definitions.jobs} == {*ASSET_JOBS, "probe", "add_site"}
     assert [s.name for s in definitions.sensors] == [
         "sites_from_settings",
         "due_harvests",
@@ -90,10 +93,38 @@ def test_no_job_fails_over_another_site_s_fit_or_freshness(definitions):
             assert not health & {key.name for key in job.selection.resolve_checks(graph)}
 
 
-def test_partitions_follow_the_settings(home):
+def test_partitions_follow_the_settings(home, store_site):
+    store_site(home, "harvested")
     remember_source(home, "https://new.example/")
     with dg.DagsterInstance.ephemeral() as instance:
-        instance.add_dynamic_partitions("sites", ["removed"])
-        result = sites_from_settings(dg.build_sensor_context(instance), home=home)
+        instance.add_dynamic_partitions("sites", ["removed", "harvested", "made in the UI"])
+        context = dg.build_sensor_context(instance, cursor='["removed"]')
+        result = sites_from_settings(context, home=home)
     added, deleted = result.dynamic_partitions_requests
-    assert (added.partition_keys, deleted.partition_keys) == (["new.example"], ["removed"])
+    assert added.partition_keys == json.loads(result.cursor) == ["new.example"]
+    assert deleted.partition_keys == ["harvested", "removed"]
+
+
+def test_every_name_that_a_site_can_have_gets_its_own_table_and_schedules(home):
+    names = ["a.b", "a-b", "a_b", "größe", "https://a.example/?q", "127.0.0.1:80", "due"]
+    timetable = 'schedule = "5 3-3 * * MON"\nprobe_schedule = "off"\nrefresh_schedule = "@hourly"'
+    tables = (f'[sites."{name}"]\nsource = "https://a.example/"\n{timetable}\n' for name in names)
+    settings_file(home).write_text("".join(tables), encoding="utf-8")
+    definitions = build_definitions(home)
+    dg.Definitions.validate_loadable(definitions)
+    keys = definitions.resolve_asset_graph().get_all_asset_keys()
+    assert {key.path[1] for key in keys if key.path[0] == "sites"} == set(names)
+    found = [(s.metadata["site"].value, s.cron_schedule) for s in definitions.schedules]
+    assert found == [(name, cron) for name in names for cron in ("5 3 * * mon", "@hourly")]
+
+
+def test_only_what_the_definitions_show_has_them_loaded_again(home):
+    def shape(more):
+        settings_file(home).write_text(f'[sites.a]\nsource = "https://a.example/"\n{more}')
+        return shape_of(home)
+
+    before = shape("")
+    assert shape("max_pages = 5") == before
+    assert shape('schedule = "@weekly"') != before
+    assert shape('[datasets.d]\nsites = ["a"]\nfields = ["title"]') != before
+    assert shape("not TOML") != before

@@ -65,7 +65,7 @@ def test_a_few_bad_pages_are_unread_and_the_rest_is_published(shop, mood):
 def test_a_bad_day_on_most_pages_fails_the_harvest(shop, mood):
     shop.moods = dict.fromkeys(shop.object_paths()[:10], mood)
     run = shop.again()
-    assert run.message.startswith("the site is down or blocks the harvest. 10 of the 15")
+    assert run.message.startswith("the site is down or blocks the harvest: 10 of the 15")
     assert run.objects.equals(shop.first.objects)
 
 

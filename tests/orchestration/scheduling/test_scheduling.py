@@ -11,16 +11,21 @@ import pytest
 from dagster._core.events import EngineEventData
 from dagster._core.test_utils import create_run_for_test
 
-from orchestration.defs.launching import next_work, plan_runs, request_runs
-from orchestration.defs.retries import RUNS_PER_QUERY
+from orchestration.defs.automation.launching import next_work, plan_runs, request_runs
+from orchestration.defs.automation.retries import RUNS_PER_QUERY
+from orchestration.defs.automation.sensors import (
+    check_health,
+    publish_leftovers,
+    repair_changed_sites,
+)
 from orchestration.defs.run_history import fail_killed_runs
-from orchestration.defs.sensors import check_health, publish_leftovers, repair_changed_sites
 from orchestration.messages.failures import SettingsError
-from orchestration.scheduling.health import fit_of, freshness_of
+from orchestration.scheduling.health import consistency_of, fit_of, freshness_of
 from orchestration.scheduling.timetable import Timetable
 from orchestration.settings import load_settings
 from orchestration.settings.file import settings_file
 from warehouse.home import Home
+from warehouse.store.acceptance import INCONSISTENT
 from warehouse.store.pointer import Snapshot
 from warehouse.store.probes import Probe, save_probe
 from warehouse.store.sites import SiteStore, utc_now
@@ -207,8 +212,11 @@ def test_a_failed_repair_is_retried_until_any_run_has_relearned(site):
 def test_a_site_is_stale_at_its_second_missed_harvest(site):
     site.harvest(at(2, 3), "failed")
     site.harvest(at(2, 4), kind="stored")
-    assert freshness_of(site.store, DAILY, at(3, 2, 59)).passed
-    assert freshness_of(site.store, DAILY, at(3, 3)) == (
+    assert freshness_of(site.store, DAILY, at(3, 2, 59))[:2] == (
+        True,
+        "harvested at 2021-03-01 04:00 UTC, and next due at 2021-03-02 03:00 UTC",
+    )
+    assert freshness_of(site.store, DAILY, at(3, 3))[:2] == (
         False,
         "stale since the harvest at 2021-03-01 04:00 UTC",
     )
@@ -223,18 +231,37 @@ def test_freshness_turns_red_with_no_run(home, site, instance, monkeypatch):
         result = check_health(dg.build_sensor_context(instance, cursor=cursor), home=home)
         cursor = result.cursor
         seen.append({event.check_name: event.passed for event in result.asset_events})
-    assert seen == [
-        {"fits_the_site": True, "is_fresh": True},
-        {},
-        {"fits_the_site": True, "is_fresh": False},
-    ]
+    passing = dict.fromkeys(["fits_the_site", "is_fresh", "is_plausible", "is_consistent"], True)
+    assert seen == [passing, {}, passing | {"is_fresh": False}]
 
 
-def test_the_checks_are_reported_again_after_a_materialization(home, instance):
+def test_the_checks_are_reported_again_after_a_materialization_or_a_failed_run(home, instance):
     cursor = check_health(dg.build_sensor_context(instance), home=home).cursor
     instance.report_runless_asset_event(dg.AssetMaterialization(["site", "wrappers"]))
-    result = check_health(dg.build_sensor_context(instance, cursor=cursor), home=home)
-    assert len(result.asset_events) == 2
+    after_one = check_health(dg.build_sensor_context(instance, cursor=cursor), home=home)
+    add_run(instance, "a", Status.FAILURE)
+    after_both = check_health(dg.build_sensor_context(instance, cursor=after_one.cursor), home=home)
+    assert len(after_one.asset_events) == len(after_both.asset_events) == 4
+
+
+def test_a_blocked_site_does_not_pass_for_fitting_until_it_is_seen_again(site):
+    site.probe(at(1, 9), "blocked")
+    assert fit_of(site.store) == (False, "blocked at 2021-03-01 09:00 UTC: why", True)
+    site.probe(at(1, 15))
+    assert fit_of(site.store).passed
+    site.harvest(at(2, 3), "failed")
+    assert fit_of(site.store).reason.endswith("the harvest at 2021-03-02 03:00 UTC failed: why")
+    assert not fit_of(site.store).passed
+    site.harvest(at(2, 4))
+    assert fit_of(site.store).passed
+
+
+def test_a_refused_result_fails_its_check_until_the_next_harvest(site):
+    with site.store.writing() as store:
+        store.finish_harvest("failed", f"{INCONSISTENT} two objects have the same URL")
+    assert not consistency_of(site.store).passed
+    site.harvest(at(2, 4))
+    assert consistency_of(site.store).passed
 
 
 def test_a_repair_is_launched_in_place_of_a_refresh(home, site, instance):
@@ -278,7 +305,7 @@ def test_broken_settings_show_their_cause_until_they_are_mended(home, instance):
     with pytest.raises(SettingsError, match=r"sites\.a\.max_pages"):
         plan_runs(home, instance, utc_now(), LOG)
     events = check_health(dg.build_sensor_context(instance), home=home).asset_events
-    assert [(e.passed, "sites.a.max_pages" in e.description) for e in events] == [(False, True)] * 2
+    assert [(e.passed, "sites.a.max_pages" in e.description) for e in events] == [(False, True)] * 4
     write_sites(home, a="a")
     assert plan_runs(home, instance, utc_now(), LOG) == {"a": "harvest"}
 

@@ -50,12 +50,14 @@ class OwnFile(BaseModel):
     """`inputs` names models, Winnow's or the user's. `problem` is known before any build.
 
     `dataset` is set if the file is not the user's, but was written for that dataset.
+    `relation` is the schema and the name of what it makes.
     """
 
     description: str = ""
     inputs: list[str] = []
     problem: str | None = None
     dataset: str | None = None
+    relation: tuple[str, str] = ("", "")
 
 
 class ModelsPlan(BaseModel):
@@ -240,6 +242,7 @@ class _Planner:
                     inputs=sorted({*inputs[file], *(["wide_tables"] if is_wide else [])}),
                     problem=self._problems.get(file),
                     dataset=self._datasets.get(file),
+                    relation=(nodes[file].schema, nodes[file].alias),
                 )
             elif file in self._problems:
                 described[file] = OwnFile(problem=self._problems[file])

@@ -2,26 +2,39 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import dagster as dg
+
+from orchestration.defs.assets.tables.contents import COLUMNS, column_schema
 
 UNIQUE_ID = "dagster_dbt/unique_id"
 
 Decorator = Callable[[Callable[..., Any]], dg.AssetsDefinition]
 
 
-def described_assets(manifest: Path, step: str) -> Decorator:
-    """With the descriptions, columns and SQL that the UI shows."""
+def described_assets(manifest: Path, step: str, columns: Mapping[str, dict[str, str]]) -> Decorator:
+    """With what the UI shows. `columns` are each published table's: dbt knows only some."""
     # Takes seconds to import, since it loads all of dbt.
     from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings, dbt_assets
 
+    class Translator(DagsterDbtTranslator):
+        def get_description(self, dbt_resource_props: Mapping[str, Any]) -> str:
+            return str(dbt_resource_props["description"]).strip()  # without the model's SQL
+
+        def get_metadata(self, dbt_resource_props: Mapping[str, Any]) -> Mapping[str, Any]:
+            metadata = {**super().get_metadata(dbt_resource_props)}
+            metadata.pop(COLUMNS, None)
+            if types := columns.get(dbt_resource_props["name"]):
+                about = {n: c["description"] for n, c in dbt_resource_props["columns"].items()}
+                metadata[COLUMNS] = column_schema(types, about)
+            return metadata
+
     # Every source is a part of the one asset `site/snapshots`.
     settings = DagsterDbtTranslatorSettings(enable_duplicate_source_asset_keys=True)
-    translator = DagsterDbtTranslator(settings)
-    return dbt_assets(manifest=manifest, name=step, dagster_dbt_translator=translator)
+    return dbt_assets(manifest=manifest, name=step, dagster_dbt_translator=Translator(settings))
 
 
 def bare_assets(manifest: Path, step: str) -> Decorator:

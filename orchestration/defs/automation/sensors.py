@@ -1,15 +1,16 @@
-"""What the daemon does by itself."""
+"""The sensors: all that the daemon does between the times of the schedules."""
 
 import hashlib
 
 import dagster as dg
 
 from orchestration.defs.assets.health_checks import EVALUATORS
+from orchestration.defs.assets.site import GROUP
+from orchestration.defs.automation.launching import request_runs
+from orchestration.defs.automation.retries import FAILED, must_wait, newest_runs
 from orchestration.defs.jobs import compare_job, harvest_job, publish_job, store_site_job
-from orchestration.defs.launching import request_runs
-from orchestration.defs.partitions import PARTITION_TAG, PARTITIONS_NAME, follow_settings
+from orchestration.defs.partitions import PARTITIONS_NAME, follow_settings, site_of
 from orchestration.defs.probe_job import probe_job
-from orchestration.defs.retries import must_wait, newest_runs
 from orchestration.defs.run_history import fail_killed_runs, unfinished_runs
 from warehouse.home import Home
 from warehouse.releases import Release
@@ -28,14 +29,14 @@ def sites_from_settings(
     context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home]
 ) -> dg.SensorResult:
     """Keeps one partition for each site in the settings."""
-    return follow_settings(context.instance, home, PARTITIONS_NAME)
+    return follow_settings(context, home, PARTITIONS_NAME)
 
 
 @dg.sensor(job=harvest_job, minimum_interval_seconds=MINUTE, default_status=RUNNING)
 def due_harvests(
     context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home]
 ) -> list[dg.RunRequest] | dg.SkipReason:
-    """Harvests each site whose `schedule` or `refresh_schedule` is due, and retries failures."""
+    """Harvests new sites, retries failures, and makes up for times that a schedule missed."""
     return request_runs(context, home, ["harvest", "refresh"])
 
 
@@ -44,7 +45,7 @@ def due_harvests(
 def due_probes(
     context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home]
 ) -> list[dg.RunRequest] | dg.SkipReason:
-    """Probes each site whose `probe_schedule` is due."""
+    """Retries failed probes, and makes up for times that a schedule missed."""
     return request_runs(context, home, ["probe"])
 
 
@@ -67,9 +68,10 @@ def publish_leftovers(
     release = Release.current(home)
     if {run.job_name for run in runs} & {publish_job.name, compare_job.name, store_site_job.name}:
         return dg.SkipReason("A run that is under way will be published.")
-    busy = {run.tags.get(PARTITION_TAG) for run in runs}
+    busy = set(map(site_of, runs))
     published = release.revisions if release else {}
-    if all(site in busy or revision == published.get(site) for site, revision in stored.items()):
+    is_published = all(s in busy or revision == published.get(s) for s, revision in stored.items())
+    if is_published and not _has_painted_tables_red(context.instance):
         return dg.SkipReason("Nothing is left to publish.")
     tries = newest_runs(context.instance, dg.RunsFilter(job_name=publish_job.name))
     if must_wait(tries, ALWAYS_SCHEDULED, utc_now()):
@@ -77,11 +79,21 @@ def publish_leftovers(
     return dg.RunRequest()
 
 
+def _has_painted_tables_red(instance: dg.DagsterInstance) -> bool:
+    """A site failed in a run of chosen assets that had tables too, and none was published since."""
+    failed = instance.get_run_records(dg.RunsFilter(statuses=FAILED), 1)
+    published = instance.get_run_records(dg.RunsFilter(job_name=publish_job.name), 1)
+    if not failed or (published and published[0].storage_id >= failed[0].storage_id):
+        return False
+    run = failed[0].dagster_run
+    return bool(site_of(run)) and any(key.path[0] != GROUP for key in run.asset_selection or ())
+
+
 @dg.sensor(minimum_interval_seconds=SECONDS, default_status=RUNNING)
 def check_health(
     context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home]
 ) -> dg.SensorResult:
-    """Reports fit and freshness whenever they change, which freshness does with no run at all."""
+    """Reports the checks that cover all sites whenever they change, which needs no run."""
     events = [_evaluation(key, evaluate(home)) for key, evaluate in EVALUATORS.items()]
     # The UI hides a result that is older than its asset's last materialization.
     materializations = [
@@ -89,14 +101,21 @@ def check_health(
         for key in EVALUATORS
         for last in context.instance.fetch_materializations(key.asset_key, limit=1).records
     ]
-    state = f"{dg.serialize_value(events)} {materializations}"
+    # And it shows the checks that a failed run never reached as failed.
+    failed = context.instance.get_run_ids(dg.RunsFilter(statuses=FAILED), limit=1)
+    state = f"{dg.serialize_value(events)} {materializations} {failed}"
     digest = hashlib.sha256(state.encode()).hexdigest()
     return dg.SensorResult(asset_events=[] if digest == context.cursor else events, cursor=digest)
 
 
 def _evaluation(key: dg.AssetCheckKey, result: dg.AssetCheckResult) -> dg.AssetCheckEvaluation:
     return dg.AssetCheckEvaluation(
-        key.asset_key, key.name, result.passed, result.metadata, description=result.description
+        key.asset_key,
+        key.name,
+        result.passed,
+        result.metadata,
+        severity=result.severity,
+        description=result.description,
     )
 
 

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 import dagster as dg
 
+from orchestration.defs.assets.tables.contents import contents_of
 from warehouse.publish.own_models.building import OwnBuild
 from warehouse.publish.own_models.planning import ModelsPlan
+from warehouse.tables.outlines import Catalogue
 
 GROUP = "own_models"
 DATASETS = "datasets"
@@ -40,14 +42,16 @@ def selected_files(context: dg.AssetExecutionContext, plan: ModelsPlan) -> froze
 
 
 def own_results(
-    context: dg.AssetExecutionContext, plan: ModelsPlan, build: OwnBuild
+    context: dg.AssetExecutionContext, plan: ModelsPlan, build: OwnBuild, catalogue: Catalogue
 ) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
     """`plan` is as it was when the definitions were loaded, so the log has every problem."""
     for file, causes in build.problems.items():
         context.log.warning(f"{file}: {'; '.join(causes)}")
     for file, key in _loaded_keys(context, plan).items():
         if file in build.built and key in context.selected_asset_keys:
-            yield dg.MaterializeResult(asset_key=key)
+            own = plan.files[file]
+            metadata = contents_of(catalogue, *own.relation, of_objects=bool(own.dataset))
+            yield dg.MaterializeResult(asset_key=key, metadata=metadata)
         if dg.AssetCheckKey(key, CHECK) in context.selected_asset_check_keys:
             cause = "; ".join(build.problems.get(file, []))
             yield dg.AssetCheckResult(

@@ -16,13 +16,12 @@ WAITS = [timedelta(minutes=minutes) for minutes in (5, 15, 45, 135, 405, 1215, 1
 # The longest wait once the work's next scheduled time has come.
 WAIT_WHEN_SCHEDULED = timedelta(minutes=45)
 RUNS_PER_QUERY = 20
-
-_FAILED = (dg.DagsterRunStatus.FAILURE, dg.DagsterRunStatus.CANCELED)
+FAILED = (dg.DagsterRunStatus.FAILURE, dg.DagsterRunStatus.CANCELED)
 
 
 def must_wait(runs: Iterable[dg.RunRecord], cron: str | None, now: datetime) -> bool:
     """Whether it is too early for another try. `runs` are the earlier tries, newest first."""
-    failures = takewhile(lambda record: record.dagster_run.status in _FAILED, runs)
+    failures = takewhile(lambda record: record.dagster_run.status in FAILED, runs)
     if not (counted := list(islice(failures, len(WAITS)))):
         return False
     failed_at = counted[0].update_timestamp.astimezone(UTC).replace(tzinfo=None)

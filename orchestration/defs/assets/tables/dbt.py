@@ -1,29 +1,32 @@
 """The dbt models as assets, and their tests as asset checks."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from typing import Any
 
 import dagster as dg
-from duckdb import DuckDBPyConnection
 
 from orchestration.dbt_process import with_dbt
-from orchestration.defs.assets.dbt_specs import UNIQUE_ID, bare_assets, described_assets
-from orchestration.defs.assets.metadata import ROW_COUNT, SAMPLE_ROWS, sample
-from orchestration.defs.assets.own import own_results, own_specs, selected_files
+from orchestration.defs.assets.tables.contents import contents_of, outlined
+from orchestration.defs.assets.tables.dbt_specs import UNIQUE_ID, bare_assets, described_assets
+from orchestration.defs.assets.tables.own import own_results, own_specs, selected_files
+from orchestration.defs.assets.tables.site_tables import BUILDER, site_table_events
+from orchestration.defs.run_log import failed, failing_plainly
 from orchestration.messages.failures import SettingsError
 from orchestration.settings import load_settings
 from orchestration.settings.datasets import declare
 from warehouse import connect
+from warehouse.errors import WarehouseError
 from warehouse.home import Home
 from warehouse.publish.dbt_runner import NodeResult, manifest_file
 from warehouse.publish.lineage import Lineage
 from warehouse.publish.own_models.planning import ModelsPlan, plan_own_models
-from warehouse.publish.publishing import Selection, last_datasets, publish
-from warehouse.quoting import identifier
+from warehouse.publish.publishing import Publication, Selection, last_datasets, publish
 from warehouse.releases import Datasets
+from warehouse.tables.outlines import Catalogue
 
 # Or Dagster would skip the delivery, which also tries again to send the alerts of earlier runs.
 ALWAYS_REPORTED = "alerts"
+MAIN = "main"
 
 
 def build_dbt_assets(
@@ -37,22 +40,29 @@ def build_dbt_assets(
     def published_models(context: dg.AssetExecutionContext) -> Iterator[Any]:
         is_whole = len(context.selected_asset_keys) == len(ours.keys) + len(plan.files)
         selection = None if is_whole else _selection(context, plan)
-        publication = with_dbt(publish, home, selection, _datasets(home))
+        with failing_plainly(context.log, "Publishing"):
+            publication = with_dbt(publish, home, selection, _datasets(home))
         results = {result.unique_id: result for result in publication.results}
-        context.log.info("\n".join(f"{name}: {result.status}" for name, result in results.items()))
+        context.log.debug("\n".join(f"{name}: {result.status}" for name, result in results.items()))
         if not publication.failures:
-            yield from _materializations(context, home, results, publication.created)
-            yield from own_results(context, plan, publication.own)
+            context.log.info(f"Published. Sites that changed: {len(publication.sites):,}.")
+            with connect(home.root) as db:
+                catalogue = Catalogue(db)
+                yield from _materializations(context, home, publication, catalogue)
+                yield from own_results(context, plan, publication.own, catalogue)
         yield from _check_results(context, results, is_published=not publication.failures)
         for failure in publication.failures[:1]:
             cause = " ".join(str(failure.message).split())
             if selection and failure.failures:
                 cause += ". If it compares tables, select them together."
-            raise dg.Failure(f"{failure.unique_id}: {cause}")
+            cause = f"{failure.unique_id}: {cause}"
+            advice = "the published tables are as they were, so mend that and launch it again"
+            raise failed(context.log, f"Publishing failed: {cause}; {advice}.", cause)
 
-    ours = (bare_assets if is_bare else described_assets)(manifest_file(home), step)(
-        published_models
-    )
+    if is_bare:
+        ours = bare_assets(manifest_file(home), step)(published_models)
+    else:
+        ours = described_assets(manifest_file(home), step, _columns(home))(published_models)
     if not plan.files:
         return ours
     # In the same step, since they are published together.
@@ -73,6 +83,14 @@ def _datasets(home: Home) -> Datasets:
         return last_datasets(home)
 
 
+def _columns(home: Home) -> dict[str, dict[str, str]]:
+    try:
+        with connect(home.root) as db:
+            return Catalogue(db).columns(MAIN)
+    except WarehouseError:  # nothing is published yet
+        return {}
+
+
 def _selection(context: dg.AssetExecutionContext, plan: ModelsPlan) -> Selection:
     assets, checks = context.selected_asset_keys, context.selected_asset_check_keys
     selected: list[dg.AssetSpec | dg.AssetCheckSpec] = [
@@ -89,29 +107,27 @@ def _name_in(unique_id: str) -> str:
 
 
 def _materializations(
-    context: dg.AssetExecutionContext, home: Home, results: dict[str, NodeResult], created: Set[str]
-) -> Iterator[dg.MaterializeResult[None]]:
+    context: dg.AssetExecutionContext, home: Home, publication: Publication, catalogue: Catalogue
+) -> Iterator[dg.MaterializeResult[None] | dg.AssetMaterialization]:
     """Of the models that ran, and the tables that were created empty. The rest stay as they are."""
     metadata = context.assets_def.metadata_by_key
     keys = {metadata[key].get(UNIQUE_ID): key for key in context.selected_asset_keys}
-    with connect(home.root) as db:
-        tables = db.execute("select table_name from duckdb_tables() where schema_name = 'main'")
-        published = {name for (name,) in tables.fetchall()}
-        # Each model after its inputs, as Dagster requires.
-        for unique_id, node in Lineage.read(manifest_file(home)).nodes.items():
-            result = results.get(unique_id)
-            if (key := keys.get(unique_id)) and (
-                result or node.name in {*created, ALWAYS_REPORTED}
-            ):
-                seconds = round(result.seconds, 2) if result else 0.0
-                content = _content(db, node.name) if node.name in published else {}
-                yield dg.MaterializeResult(asset_key=key, metadata={"seconds": seconds, **content})
+    seconds = {result.unique_id: round(result.seconds, 2) for result in publication.results}
+    # Each model after its inputs, as Dagster requires.
+    for unique_id, node in Lineage.read(manifest_file(home)).nodes.items():
+        is_new = unique_id in seconds or node.name in {*publication.created, ALWAYS_REPORTED}
+        if is_new and (key := keys.get(unique_id)):
+            content = _staged(publication, node.name) or contents_of(catalogue, MAIN, node.name)
+            took = {"seconds": seconds.get(unique_id, 0.0)}
+            yield dg.MaterializeResult(asset_key=key, metadata=content | took)
+            if node.name == BUILDER:
+                yield from site_table_events(catalogue, publication.sites, key.path[:-1])
 
 
-def _content(db: DuckDBPyConnection, name: str) -> dict[str, Any]:
-    table = db.sql(f"from {identifier(name)}")
-    ((rows,),) = table.count("*").fetchall()
-    return {ROW_COUNT: rows, "sample": sample(table.columns, table.limit(SAMPLE_ROWS).fetchall())}
+def _staged(publication: Publication, name: str) -> dict[str, Any]:
+    if not (view := publication.staged.get(name)):
+        return {}
+    return outlined(view) | {"rows_are_of": f"the sites that changed: {len(publication.sites):,}"}
 
 
 def _check_results(
