@@ -84,20 +84,20 @@ def serve_demo(
     return _serving(DemoServer(port, make_catalogue() if catalogue is None else catalogue))
 
 
-def serve_campsites() -> AbstractContextManager[PageServer]:
-    return _serve_pages(campsite_pages())
+def serve_campsites(port: int = 0) -> AbstractContextManager[PageServer]:
+    return _serve_pages(campsite_pages(), port)
 
 
-def serve_dutch_shop() -> AbstractContextManager[PageServer]:
-    return _serve_pages(dutch_pages())
+def serve_dutch_shop(port: int = 0) -> AbstractContextManager[PageServer]:
+    return _serve_pages(dutch_pages(), port)
 
 
-def serve_rival() -> AbstractContextManager[PageServer]:
-    return _serve_pages(rival_pages())
+def serve_rival(port: int = 0) -> AbstractContextManager[PageServer]:
+    return _serve_pages(rival_pages(), port)
 
 
-def _serve_pages(pages: dict[str, str]) -> AbstractContextManager[PageServer]:
-    server = PageServer(port=0)
+def _serve_pages(pages: dict[str, str], port: int) -> AbstractContextManager[PageServer]:
+    server = PageServer(port)
     server.content = {path: (_HTML, page) for path, page in pages.items()}
     return _serving(server)
 

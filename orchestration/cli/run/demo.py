@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import errno
+import threading
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,19 +23,69 @@ if TYPE_CHECKING:
 SITE, DUTCH_SITE, LIST_SITE, RIVAL_SITE = SITES = "demo", "demo_nl", "demo_list", "demo_rival"
 DATASET = "demo_gear"
 FIELDS = ("title", "price:number", "currency", "brand", "colour", "weight_kg:number")
+FIRST_PORT = 8800
 
 
 @click.command(short_help="Harvest and score three made-up shops and a made-up list.")
 @click.option("--redesign", is_flag=True, help="Then redesign the shop, and mend its table.")
+@click.option("--serve", is_flag=True, help="Only serve the sites, until Ctrl-C.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65536 - len(SITES)),
+    metavar="N",
+    help=f"With --serve: the first of four ports, or 0 for free ones.  [default: {FIRST_PORT}]",
+)
+@click.option("--sale", is_flag=True, help="With --serve: cut some of the shop's prices.")
 @options.home_option
 @options.verbose_option
-def demo(redesign: bool, home_path: Path | None, verbose: bool) -> None:
+def demo(
+    redesign: bool, serve: bool, port: int | None, sale: bool, home_path: Path | None, verbose: bool
+) -> None:
     """Serve four made-up sites on this machine, then crawl, extract and score them.
 
     `demo` is a shop with a page for each product, `demo_nl` a Dutch one, and `demo_list` a paged
     list of campsites. The dataset `demo_gear` has the same columns for both shops. `demo_rival`
     sells some of `demo`'s products, and their prices are compared.
+
+    With --serve, nothing is harvested or stored: the sites stay up for you to harvest, and
+    --redesign shows the shop in its new design.
     """
+    if serve:
+        _serve(FIRST_PORT if port is None else port, sale, redesign)
+    elif sale or port is not None:
+        raise click.UsageError("--port and --sale need --serve.")
+    else:
+        _harvest_demo(home_path, redesign, verbose)
+
+
+def _serve(first_port: int, sale: bool, redesign: bool) -> None:
+    from orchestration.demo_site import serve_campsites, serve_demo, serve_dutch_shop, serve_rival
+    from orchestration.demo_site.catalogue import with_price_cuts
+
+    ports = [first_port + n if first_port else 0 for n in range(len(SITES))]
+    with suppress(KeyboardInterrupt), ExitStack() as servers:
+        try:
+            shop = servers.enter_context(serve_demo(ports[0]))
+            dutch = servers.enter_context(serve_dutch_shop(ports[1]))
+            rival = servers.enter_context(serve_rival(ports[2]))
+            campsites = servers.enter_context(serve_campsites(ports[3]))
+        except OSError as error:
+            if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+                raise
+            raise click.ClickException(
+                f"Ports {ports[0]} to {ports[-1]} are not all free. "
+                "Stop what uses them, or choose others with --port."
+            ) from error
+        shop.show(with_price_cuts(shop.catalogue) if sale else shop.catalogue, redesign)
+        click.echo(f"{shop.url}  a shop{', with a sale on' if sale else ''}")
+        click.echo(f"{dutch.url}  a Dutch shop")
+        click.echo(f"{rival.url}  a rival of the first shop")
+        click.echo(f"{campsites.url}  a list of campsites")
+        warn("Serving these made-up sites until Ctrl-C.")
+        threading.Event().wait()
+
+
+def _harvest_demo(home_path: Path | None, redesign: bool, verbose: bool) -> None:
     from orchestration.demo_site import serve_campsites, serve_demo, serve_dutch_shop, serve_rival
     from orchestration.demo_site.small_sites.campsites import write_campsite_gold
     from orchestration.demo_site.small_sites.dutch_shop import write_dutch_gold
