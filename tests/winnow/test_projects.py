@@ -38,7 +38,7 @@ def project(pytestconfig, new_home, tmp_path_factory):
     )
     home.models.mkdir()
     (home.models / "counted.sql").write_text("select count(*) from {{ ref('objects') }}")
-    page = (pytestconfig.rootpath / "docs" / "python.md").read_text(encoding="utf-8")
+    page = (pytestconfig.rootpath / "docs/reference/python.md").read_text(encoding="utf-8")
     code, names = re.findall(r"```python\n(.*?)```", page, re.S)[-1], {}
     exec(code.replace('"winnow-data"', repr(str(home.root))), names)
     jobs = [dg.define_asset_job("harvest", [objects])]

@@ -155,7 +155,7 @@ def test_a_mistake_in_the_settings_shows_no_secret(home, winnow, line, cause):
 
 
 def test_the_documented_settings_are_valid_and_every_key_is_described(home, pytestconfig):
-    page = (pytestconfig.rootpath / "docs" / "alerts.md").read_text(encoding="utf-8")
+    page = (pytestconfig.rootpath / "docs/guides/track-prices.md").read_text(encoding="utf-8")
     settings_file(home).write_text(re.search(r"```toml\n(.*?)```", page, re.S)[1])
     assert len(load_settings(home).sites["shop.example"].watches) == 2
     assert [key for key in WatchSettings.model_fields if f"`{key}`" not in page] == []

@@ -152,7 +152,7 @@ def test_help_imports_no_heavy_library():
 
 
 def test_the_documented_queries_run(demo, winnow, pytestconfig):
-    page = (pytestconfig.rootpath / "docs" / "tables.md").read_text(encoding="utf-8")
+    page = (pytestconfig.rootpath / "docs/reference/tables.md").read_text(encoding="utf-8")
     queries = page.partition("```sql\n")[2].partition("```")[0].split("\n\n")
     found = [winnow("sql", "--format=json", "\n" + text, home=demo.home).stdout for text in queries]
     assert all(map(json.loads, found[:-1]))  # the last lists mistakes, and the demo may have none

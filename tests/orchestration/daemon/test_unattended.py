@@ -120,17 +120,15 @@ def test_a_site_added_meanwhile_is_harvested_and_its_failure_published(left_alon
     assert query(left_alone.home, outcomes) == [("broken", "failed"), ("shop", "complete")]
 
 
-@pytest.fixture(scope="module")
-def page(pytestconfig):
-    return (pytestconfig.rootpath / "docs" / "unattended.md").read_text(encoding="utf-8")
-
-
-def test_the_example_settings_are_valid(page, home):
+def test_the_example_settings_are_valid(pytestconfig, home):
+    page = (pytestconfig.rootpath / "docs/guides/run-unattended.md").read_text(encoding="utf-8")
     settings_file(home).write_text(re.search(r"```toml\n(.*?)```", page, re.S)[1])
     assert load_settings(home).sites["shop"].refresh_schedule == "0 * * * *"
 
 
-def test_the_recipes(left_alone, page, query):
+def test_the_recipes(left_alone, pytestconfig, query):
+    guide = (pytestconfig.rootpath / "docs/guides/use-the-data.md").read_text(encoding="utf-8")
+    page = guide.partition("## Recipes")[2]
     recipes = re.findall(r"```sql\n-- (.*?)\n(.*?)```", page, re.S)
     assert len(recipes) == page.count("```sql")
     rows = {question: query(left_alone.home, sql) for question, sql in recipes}

@@ -86,7 +86,7 @@ def test_a_forgotten_site_leaves_its_datasets(home):
 
 
 def test_the_documented_settings_are_valid(pytestconfig, home):
-    page = (pytestconfig.rootpath / "docs" / "datasets.md").read_text(encoding="utf-8")
+    page = (pytestconfig.rootpath / "docs/guides/choose-columns.md").read_text(encoding="utf-8")
     settings_file(home).write_text("\n".join(re.findall(r"```toml\n(.*?)```", page, re.S)))
     assert [key for key in dict(load_settings(home).datasets["bikes"]) if f"| `{key}`" in page] == [
         "sites",
