@@ -12,6 +12,7 @@ from orchestration.dask.connection import DaskCluster
 from orchestration.defs import build_definitions, site_definitions
 from orchestration.defs.assets.comparison import CompareConfig, trials
 from orchestration.defs.assets.site import SNAPSHOTS
+from orchestration.defs.assets.tables.dbt import BRIEF_TAG
 from orchestration.defs.inner_runs import console_at, failure_of
 from orchestration.defs.jobs import compare_job, publish_job, store_site_job
 from orchestration.defs.resources import HarvestConfig
@@ -123,6 +124,7 @@ class Runner:
                 instance=self._instance,
                 partition_key=site,
                 run_id=run_id,
+                tags={BRIEF_TAG: "true"} if site is None else None,
                 raise_on_error=False,
             )
 

@@ -20,7 +20,7 @@ class Catalogue:
     """The tables and views that a database has now, by schema and name."""
 
     def __init__(self, db: DuckDBPyConnection) -> None:
-        self._db = db
+        self.db = db
         self._columns: dict[str, dict[str, Columns]] = defaultdict(lambda: defaultdict(dict))
         for schema, name, column, kind in db.execute(
             """select schema_name, table_name, column_name, data_type from duckdb_columns()
@@ -38,7 +38,7 @@ class Catalogue:
         return (schema, name) in self._tables
 
     def outline(self, schema: str, name: str) -> Outline:
-        ((rows,),) = self._db.execute(f"select count(*) from {_sql(schema, name)}").fetchall()
+        ((rows,),) = self.db.execute(f"select count(*) from {_sql(schema, name)}").fetchall()
         return Outline(self._columns[schema][name], rows)
 
     def newest_rows(
@@ -51,7 +51,7 @@ class Catalogue:
             rows += " left join main.objects as o on (shown.site, shown.url) = (o.site, o.url)"
             times = ["o.first_seen_at", "o.last_seen_at"]
         order = ", ".join(f"{key} desc" for key in (*times, "shown.rowid"))
-        found = self._db.execute(f"select shown.* from {rows} order by {order} limit {count}")
+        found = self.db.execute(f"select shown.* from {rows} order by {order} limit {count}")
         return [dict(zip(columns, row, strict=True)) for row in found.fetchall()]
 
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import dagster as dg
 
-from orchestration.defs.assets.problems import check_result, markdown_text
+from orchestration.defs.assets.metadata import markdown_text
+from orchestration.defs.assets.problems import check_result
 from orchestration.defs.assets.site import SNAPSHOTS, extractions, snapshots, wrappers
 from orchestration.messages.failures import SettingsError, describe_failure
 from orchestration.scheduling.health import (

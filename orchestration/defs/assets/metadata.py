@@ -1,6 +1,8 @@
 """Counts and sample rows for the UI."""
 
+import re
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 import dagster as dg
 import polars as pl
@@ -26,6 +28,11 @@ def sample(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> dg.Table
     return dg.MetadataValue.table(records, schema)
 
 
+def markdown_text(text: str) -> str:
+    """For a description, in which text from pages must not become a link or an image."""
+    return re.sub(r"([\\`*\[\]<>])", r"\\\1", text)
+
+
 def _cell(value: object) -> str:
-    shown = round(value, 3) if isinstance(value, float) else value
+    shown = round(float(value), 4) if isinstance(value, float | Decimal) else value
     return "" if shown is None else str(shown)[:SAMPLE_CHARACTERS]

@@ -1,12 +1,11 @@
 """What is wrong, as a check's result."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
 import dagster as dg
 
-from orchestration.defs.assets.metadata import sample
+from orchestration.defs.assets.metadata import markdown_text, sample
 from orchestration.messages.progress import Progress
 from orchestration.scheduling.health import Finding
 
@@ -39,8 +38,3 @@ def check_result(
         description="\n\n".join(map(markdown_text, said)),
         metadata={"sites": sample(("site", "passed", "reason"), rows), **more},
     )
-
-
-def markdown_text(text: str) -> str:
-    """For a description, in which text from pages must not become a link or an image."""
-    return re.sub(r"([\\`*\[\]<>])", r"\\\1", text)

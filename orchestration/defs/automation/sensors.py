@@ -6,6 +6,7 @@ import dagster as dg
 
 from orchestration.defs.assets.health_checks import EVALUATORS
 from orchestration.defs.assets.site import GROUP
+from orchestration.defs.assets.tables.dbt import BRIEF_TAG
 from orchestration.defs.automation.launching import request_runs
 from orchestration.defs.automation.retries import FAILED, must_wait, newest_runs
 from orchestration.defs.jobs import compare_job, harvest_job, publish_job, store_site_job
@@ -71,7 +72,7 @@ def publish_leftovers(
     busy = set(map(site_of, runs))
     published = release.revisions if release else {}
     is_published = all(s in busy or revision == published.get(s) for s, revision in stored.items())
-    if is_published and not _has_painted_tables_red(context.instance):
+    if is_published and not _are_tables_shown_wrong(context.instance):
         return dg.SkipReason("Nothing is left to publish.")
     tries = newest_runs(context.instance, dg.RunsFilter(job_name=publish_job.name))
     if must_wait(tries, ALWAYS_SCHEDULED, utc_now()):
@@ -79,10 +80,12 @@ def publish_leftovers(
     return dg.RunRequest()
 
 
-def _has_painted_tables_red(instance: dg.DagsterInstance) -> bool:
-    """A site failed in a run of chosen assets that had tables too, and none was published since."""
-    failed = instance.get_run_records(dg.RunsFilter(statuses=FAILED), 1)
+def _are_tables_shown_wrong(instance: dg.DagsterInstance) -> bool:
+    """As out of date after a brief publish, or as failed after a site failed in their run."""
     published = instance.get_run_records(dg.RunsFilter(job_name=publish_job.name), 1)
+    if published and BRIEF_TAG in published[0].dagster_run.tags:
+        return True
+    failed = instance.get_run_records(dg.RunsFilter(statuses=FAILED), 1)
     if not failed or (published and published[0].storage_id >= failed[0].storage_id):
         return False
     run = failed[0].dagster_run

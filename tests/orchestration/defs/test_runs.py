@@ -111,6 +111,11 @@ def test_a_table_shows_its_count_all_its_columns_and_its_newest_row(added, query
     assert NEW.title in column(shown["sample"], "title")[:2]
 
 
+def test_a_site_s_columns_have_their_labels_and_units(added):
+    columns = added.ui.shown("sites", "my.shop")["dagster/column_schema"].columns
+    assert {c.name: c.description for c in columns}["weight"] == "Weight, in g"
+
+
 def test_the_definitions_have_the_sites_tables_all_columns_and_no_sql(added, query):
     graph = build_definitions(added.ui.home).resolve_asset_graph()
     assert graph.get(dg.AssetKey(["sites", "my.shop"])).parent_keys == {dg.AssetKey("wide_tables")}
@@ -126,6 +131,18 @@ def test_the_counts_are_of_objects_and_not_of_their_urls(added):
         counts = shown("site", stage)
         assert (counts["objects"], counts["object_urls"]) == (len(PRODUCTS), len(PRODUCTS) + 1)
     assert shown("staging", "stg_objects")["dagster/row_count"] == len(PRODUCTS) + 1
+
+
+def test_tables_that_needed_no_build_are_reported_as_up_to_date(added):
+    ui = added.ui
+    (publish,) = ui.instance.get_runs(limit=1)
+    planned, made = (
+        {e.dagster_event.asset_key for e in ui.instance.all_logs(publish.run_id, kind)}
+        for kind in (Event.ASSET_MATERIALIZATION_PLANNED, Event.ASSET_MATERIALIZATION)
+    )
+    assert made == planned | {dg.AssetKey(["sites", "my.shop"])}
+    for key in (["site_scores"], ["staging", "stg_gold"]):
+        assert (ui.shown(*key)["seconds"], ui.shown(*key)["dagster/row_count"]) == (0, 0)
 
 
 def test_the_log_of_a_good_run_is_quiet(added):

@@ -11,6 +11,7 @@ import pytest
 from dagster._core.events import EngineEventData
 from dagster._core.test_utils import create_run_for_test
 
+from orchestration.defs.assets.tables.dbt import BRIEF_TAG
 from orchestration.defs.automation.launching import next_work, plan_runs, request_runs
 from orchestration.defs.automation.retries import RUNS_PER_QUERY
 from orchestration.defs.automation.sensors import (
@@ -319,6 +320,14 @@ def test_a_killed_run_frees_its_site(instance):
     assert fail_killed_runs(instance) == [killed.run_id]
     statuses = [instance.get_run_by_id(run.run_id).status for run in (killed, alive, starting)]
     assert statuses == [Status.FAILURE, Status.STARTED, Status.STARTED]
+
+
+def test_a_publish_from_the_command_line_is_followed_by_one_that_reports_all(home, instance):
+    ticks = []
+    for tags in ({BRIEF_TAG: "true"}, {}):
+        create_run_for_test(instance, job_name="publish", status=Status.SUCCESS, tags=tags)
+        ticks.append(type(publish_leftovers(dg.build_sensor_context(instance), home=home)))
+    assert ticks == [dg.RunRequest, dg.SkipReason]
 
 
 def test_what_a_run_left_unpublished_is_published_with_back_off(home, site, instance):

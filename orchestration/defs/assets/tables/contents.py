@@ -14,9 +14,13 @@ _LEADING = ("title", "price", "currency")
 
 
 def contents_of(
-    catalogue: Catalogue, schema: str, name: str, of_objects: bool = False
+    catalogue: Catalogue,
+    schema: str,
+    name: str,
+    of_objects: bool = False,
+    about: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
-    """A view gets its columns alone, since reading it may take any time."""
+    """A view gets its columns alone, since reading it may take any time. `about` describes them."""
     if not (columns := catalogue.columns(schema).get(name)):
         return {}
     if not catalogue.is_table(schema, name):
@@ -24,11 +28,11 @@ def contents_of(
     rows = catalogue.newest_rows(schema, name, SAMPLE_ROWS, of_objects)
     shown = sorted(columns, key=lambda column: column not in _LEADING)
     newest = sample(shown, ([row[column] for column in shown] for row in rows))
-    return outlined(catalogue.outline(schema, name)) | {"sample": newest}
+    return outlined(catalogue.outline(schema, name), about) | {"sample": newest}
 
 
-def outlined(outline: Outline) -> dict[str, Any]:
-    return {ROW_COUNT: outline.row_count, COLUMNS: column_schema(outline.columns)}
+def outlined(outline: Outline, about: Mapping[str, str] | None = None) -> dict[str, Any]:
+    return {ROW_COUNT: outline.row_count, COLUMNS: column_schema(outline.columns, about)}
 
 
 def column_schema(columns: Columns, about: Mapping[str, str] | None = None) -> dg.TableSchema:

@@ -6,6 +6,7 @@ from typing import Any
 import dagster as dg
 
 from orchestration.dbt_process import with_dbt
+from orchestration.defs.assets.metadata import ROW_COUNT
 from orchestration.defs.assets.tables.contents import contents_of, outlined
 from orchestration.defs.assets.tables.dbt_specs import UNIQUE_ID, bare_assets, described_assets
 from orchestration.defs.assets.tables.own import own_results, own_specs, selected_files
@@ -27,6 +28,9 @@ from warehouse.tables.outlines import Catalogue
 # Or Dagster would skip the delivery, which also tries again to send the alerts of earlier runs.
 ALWAYS_REPORTED = "alerts"
 MAIN = "main"
+# A run with this tag reports only what it built, which saves the command line a second. The UI
+# takes the rest for out of date, until a run without the tag has reported them.
+BRIEF_TAG = "winnow/brief"
 
 
 def build_dbt_assets(
@@ -40,6 +44,7 @@ def build_dbt_assets(
     def published_models(context: dg.AssetExecutionContext) -> Iterator[Any]:
         is_whole = len(context.selected_asset_keys) == len(ours.keys) + len(plan.files)
         selection = None if is_whole else _selection(context, plan)
+        is_brief = not is_whole or BRIEF_TAG in context.run.tags
         with failing_plainly(context.log, "Publishing"):
             publication = with_dbt(publish, home, selection, _datasets(home))
         results = {result.unique_id: result for result in publication.results}
@@ -48,8 +53,8 @@ def build_dbt_assets(
             context.log.info(f"Published. Sites that changed: {len(publication.sites):,}.")
             with connect(home.root) as db:
                 catalogue = Catalogue(db)
-                yield from _materializations(context, home, publication, catalogue)
-                yield from own_results(context, plan, publication.own, catalogue)
+                yield from _materializations(context, home, publication, catalogue, is_brief)
+                yield from own_results(context, plan, publication.own, catalogue, is_brief)
         yield from _check_results(context, results, is_published=not publication.failures)
         for failure in publication.failures[:1]:
             cause = " ".join(str(failure.message).split())
@@ -107,27 +112,42 @@ def _name_in(unique_id: str) -> str:
 
 
 def _materializations(
-    context: dg.AssetExecutionContext, home: Home, publication: Publication, catalogue: Catalogue
+    context: dg.AssetExecutionContext,
+    home: Home,
+    publication: Publication,
+    catalogue: Catalogue,
+    is_brief: bool,
 ) -> Iterator[dg.MaterializeResult[None] | dg.AssetMaterialization]:
-    """Of the models that ran, and the tables that were created empty. The rest stay as they are."""
+    """`seconds` is 0 for a table that was up to date, or was created empty."""
     metadata = context.assets_def.metadata_by_key
     keys = {metadata[key].get(UNIQUE_ID): key for key in context.selected_asset_keys}
     seconds = {result.unique_id: round(result.seconds, 2) for result in publication.results}
     # Each model after its inputs, as Dagster requires.
     for unique_id, node in Lineage.read(manifest_file(home)).nodes.items():
         is_new = unique_id in seconds or node.name in {*publication.created, ALWAYS_REPORTED}
-        if is_new and (key := keys.get(unique_id)):
-            content = _staged(publication, node.name) or contents_of(catalogue, MAIN, node.name)
+        if (key := keys.get(unique_id)) and (is_new or not is_brief):
+            if node.is_published:
+                content = contents_of(catalogue, MAIN, node.name)
+            else:
+                content = _staged(publication, node.name) or _last_staged(context.instance, key)
             took = {"seconds": seconds.get(unique_id, 0.0)}
             yield dg.MaterializeResult(asset_key=key, metadata=content | took)
-            if node.name == BUILDER:
+            if node.name == BUILDER and is_new:
                 yield from site_table_events(catalogue, publication.sites, key.path[:-1])
 
 
 def _staged(publication: Publication, name: str) -> dict[str, Any]:
     if not (view := publication.staged.get(name)):
         return {}
-    return outlined(view) | {"rows_are_of": f"the sites that changed: {len(publication.sites):,}"}
+    sites = f"the sites that had changed when it last ran: {len(publication.sites):,}"
+    return outlined(view) | {"rows_are_of": sites}
+
+
+def _last_staged(instance: dg.DagsterInstance, key: dg.AssetKey) -> dict[str, Any]:
+    """A staging view that has never run has never had rows to pass on."""
+    event = instance.get_latest_materialization_event(key)
+    last = event and event.asset_materialization
+    return dict(last.metadata) if last else {ROW_COUNT: 0}
 
 
 def _check_results(

@@ -42,14 +42,19 @@ def selected_files(context: dg.AssetExecutionContext, plan: ModelsPlan) -> froze
 
 
 def own_results(
-    context: dg.AssetExecutionContext, plan: ModelsPlan, build: OwnBuild, catalogue: Catalogue
+    context: dg.AssetExecutionContext,
+    plan: ModelsPlan,
+    build: OwnBuild,
+    catalogue: Catalogue,
+    is_brief: bool,
 ) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
     """`plan` is as it was when the definitions were loaded, so the log has every problem."""
     for file, causes in build.problems.items():
         context.log.warning(f"{file}: {'; '.join(causes)}")
     for file, key in _loaded_keys(context, plan).items():
-        if file in build.built and key in context.selected_asset_keys:
-            own = plan.files[file]
+        own = plan.files[file]
+        is_kept = own.dataset and not is_brief and file not in build.problems
+        if (file in build.built or is_kept) and key in context.selected_asset_keys:
             metadata = contents_of(catalogue, *own.relation, of_objects=bool(own.dataset))
             yield dg.MaterializeResult(asset_key=key, metadata=metadata)
         if dg.AssetCheckKey(key, CHECK) in context.selected_asset_check_keys:

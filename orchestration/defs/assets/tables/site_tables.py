@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import dagster as dg
 
+from orchestration.defs.assets.metadata import markdown_text
 from orchestration.defs.assets.tables.contents import contents_of
 from warehouse import connect
 from warehouse.home import Home
@@ -18,6 +19,10 @@ from warehouse.tables.outlines import Catalogue
 
 GROUP = SCHEMA = "sites"
 BUILDER = "wide_tables"
+_LABELS = """
+select field, concat(label, ', in ' || unit, if(label_source = 'inferred', ' (a guessed name)', ''))
+from main.fields where site = ? and not is_core
+"""
 
 
 def site_table_specs(sites: Iterable[str], key_prefix: Sequence[str] = ()) -> list[dg.AssetSpec]:
@@ -39,8 +44,10 @@ def site_table_events(
 ) -> Iterator[dg.AssetMaterialization]:
     """None for a site that has no table."""
     for site in sites:
-        spare = contents_of(catalogue, SCHEMA, spare_table_name(site))
-        if metadata := spare or contents_of(catalogue, SCHEMA, site):
+        name = spare if (spare := spare_table_name(site)) in catalogue.columns(SCHEMA) else site
+        labels = catalogue.db.execute(_LABELS, [site]).fetchall()
+        about = {field: markdown_text(label) for field, label in labels}
+        if metadata := contents_of(catalogue, SCHEMA, name, about=about):
             yield dg.AssetMaterialization([*key_prefix, SCHEMA, site], metadata=metadata)
 
 
