@@ -108,7 +108,7 @@ class Rules:
 
 @dataclass
 class Field:
-    """A column of the site's wide table. `coverage` is the share of objects that have it.
+    """A column of the site's wide table. `coverage` is its share of the objects learned from.
 
     `other_labels` fill it too and name it in corrections: it had them before a redesign.
     A field that is not worth a column is `hidden`, which says why. A correction can show it.

@@ -11,6 +11,7 @@ from extractors.wrappers.correcting import dropped_fields, shown_names
 from extractors.wrappers.fields import RARE
 from extractors.wrappers.wrapper import Rules
 from orchestration.explaining.blocks import Table
+from orchestration.explaining.coverage import column_coverage, describe_coverage, label_coverage
 from orchestration.explaining.datasets import explain_choices
 from orchestration.explaining.harvested import HarvestedSite
 from orchestration.explaining.selectors import explain_selectors
@@ -97,11 +98,12 @@ def _lists(site: HarvestedSite) -> Iterator[str]:
 
 
 def _fields(site: HarvestedSite) -> Iterator[str | Table]:
+    today = column_coverage(site)
     rows = [
         (
             field["field"],
             f"{field['type']} ({field['unit']})" if field["unit"] else field["type"],
-            f"{field['coverage']:.0%}",
+            describe_coverage(today[field["field"]], field["coverage"]),
             f"{field['confidence']:.2f}",
             _rule(site, field),
         )
@@ -119,10 +121,11 @@ def _hidden_fields(site: HarvestedSite) -> Iterator[str | Table]:
         return
     firsts = site.scan("pairs").group_by("label_source", "label").agg(pl.col("value").min())
     values = {(source, label): value for source, label, value in firsts.collect().iter_rows()}
+    today = label_coverage(site, hidden)
     rows = [
         (
             field.field,
-            f"{field.coverage:.0%}",
+            describe_coverage(today[field.field], field.coverage),
             field.hidden or "not in keep",
             (values.get((field.label_source, field.label)) or "")[:EXAMPLE_CHARACTERS],
         )

@@ -29,7 +29,9 @@ models:
       - name: unit
         description: The unit of a number.
       - name: coverage
-        description: The share of objects that have it, from 0 to 1.
+        description: >
+          The share of the objects that had it on the pages that the wrapper was learned from,
+          from 0 to 1. For today's share, count the column in the wide table.
       - name: confidence
         description: How well the evidence supports its values, from 0 to 1.
       - name: is_core
