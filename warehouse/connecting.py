@@ -44,6 +44,10 @@ def connect(home: str | os.PathLike[str] | None = None) -> DuckDBPyConnection:
     raise WarehouseError(f"Nothing is published in {place.root} yet: run `winnow harvest` first.")
 
 
+def has_table(db: DuckDBPyConnection, name: str) -> bool:
+    """Not if a Winnow older than the table published the home."""
+    return (name,) in db.execute("show tables").fetchall()
+
+
 def has_matches(db: DuckDBPyConnection) -> bool:
-    """Not if an older Winnow published the home."""
-    return ("price_comparison",) in db.execute("show tables").fetchall()
+    return has_table(db, "price_comparison")

@@ -1,23 +1,25 @@
 """Putting the report together. Every template escapes what it is given."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 from pathlib import Path
 
-from duckdb import CatalogException
+from duckdb import BinderException, CatalogException
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from extractors.asking.choice import SURE
 from extractors.matching.offer import DOUBTFUL
+from orchestration.explaining.coverage import has_drifted
 from orchestration.messages.command_line import command_line
+from orchestration.report import cells
+from orchestration.report.datasets import read_datasets
 from orchestration.report.price_comparison import read_price_comparison
 from orchestration.report.scores import read_scores
-from orchestration.report.sites import choose_sites, read_site
+from orchestration.report.site import choose_sites, read_site
+from orchestration.report.site.prices import RECENT_DAYS
 from warehouse import WarehouseError, connect
 from warehouse.files import write_text
 from warehouse.home import Home
 from warehouse.store.sites import utc_now
-
-CELL_CHARACTERS = 120
 
 
 def write_report(home: Home, names: Sequence[str], target: Path) -> None:
@@ -31,19 +33,16 @@ def write_report(home: Home, names: Sequence[str], target: Path) -> None:
         try:
             sites = [read_site(db, home, name) for name in chosen]
             scores, comparison = read_scores(db, chosen), read_price_comparison(db, chosen)
-        except CatalogException as error:
+            datasets = read_datasets(db, chosen)
+        except (BinderException, CatalogException) as error:  # a column or a table is missing
             command = command_line(home, "harvest", "--no-crawl")
             raise WarehouseError(f"An older Winnow published this home: run {command}") from error
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(cell=_cell, share=_share, score=_score)
-    html = environment.get_template("report.html.jinja").render(
-        sites=sites, scores=scores, comparison=comparison, doubtful=DOUBTFUL, made_at=utc_now()
+    html = (
+        _environment()
+        .get_template("report.html.jinja")
+        .render(
+            sites=sites, scores=scores, comparison=comparison, datasets=datasets, made_at=utc_now()
+        )
     )
     try:
         write_text(target, html)
@@ -51,20 +50,23 @@ def write_report(home: Home, names: Sequence[str], target: Path) -> None:
         raise WarehouseError(f"Cannot write to {target}: {error.strerror}") from error
 
 
-def _cell(value: object) -> str:
-    if isinstance(value, list):
-        value = "; ".join(map(str, value))
-    elif isinstance(value, Decimal):
-        value = f"{value:,.4f}".removesuffix("00")
-    elif isinstance(value, float):
-        value = f"{value:.15g}"
-    text = "" if value is None else str(value)
-    return text if len(text) <= CELL_CHARACTERS else f"{text[:CELL_CHARACTERS]}…"
-
-
-def _share(value: float) -> str:
-    return "<1%" if 0 < value < 0.01 else f"{value:.0%}"
-
-
-def _score(value: float | None) -> str:
-    return "–" if value is None else f"{value:.2f}"
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        cell=cells.cell,
+        with_units=cells.with_units,
+        number=cells.number,
+        share=cells.share,
+        signed_percent=cells.signed_percent,
+        score=cells.score,
+    )
+    environment.globals.update(
+        doubtful=DOUBTFUL, sure=SURE, recent_days=RECENT_DAYS, has_drifted=has_drifted
+    )
+    return environment

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
-from markupsafe import Markup
+from matplotlib.cbook import boxplot_stats
 
 from orchestration.comparison.means import Means, comparison_means
 from orchestration.messages.scores import field_scores
@@ -49,7 +49,7 @@ _PLOTS = (
 
 @dataclass(frozen=True)
 class Scores:
-    plots: list[tuple[Plot, Markup]]
+    plots: list[tuple[Plot, list[Row]]]
     means: list[Means]
     unfinished: list[Row]
     gold_errors: list[Row]
@@ -57,7 +57,7 @@ class Scores:
 
 
 def read_scores(db: DuckDBPyConnection, sites: Sequence[str]) -> Scores:
-    plots = [(plot, svg) for plot in _PLOTS if (svg := _draw(db, plot, sites))]
+    plots = [(plot, groups) for plot in _PLOTS if (groups := _groups(db, plot, sites))]
     unfinished = fetch_rows(
         db,
         """select site, outcome, message, count(*) as combinations from method_scores
@@ -70,16 +70,24 @@ def read_scores(db: DuckDBPyConnection, sites: Sequence[str]) -> Scores:
     return Scores(plots, means, unfinished, gold_errors, fetch_rows(db, fields, sites))
 
 
-def _draw(db: DuckDBPyConnection, plot: Plot, sites: Sequence[str]) -> Markup | None:
+def _groups(db: DuckDBPyConnection, plot: Plot, sites: Sequence[str]) -> list[Row]:
+    """Each with its `name`, its `size`, and a box for `precision` and for `recall`."""
     groups = fetch_rows(
         db,
-        f"""select name, list(s.precision) as precision, list(recall) as recall
+        f"""select name, count(*) as size, list(s.precision) as precision, list(recall) as recall
         from ({plot.source}) as s where list_contains(?, site) and recall is not null
         group by name order by avg(s.precision + recall) desc, name""",
         sites,
     )
-    if not groups:
-        return None
-    from orchestration.report.charts import box_plots  # slow to import, and only gold needs it
+    return [
+        group | {measure: _box(group[measure]) for measure in ("precision", "recall")}
+        for group in groups
+    ]
 
-    return box_plots(groups)
+
+def _box(values: list[float | None]) -> Row | None:
+    if not (known := [value for value in values if value is not None]):
+        return None
+    (box,) = boxplot_stats(known)
+    # Thousands of outliers fall on the same few spots, and each would be an element.
+    return box | {"fliers": sorted({round(value, 2) for value in box["fliers"]})}

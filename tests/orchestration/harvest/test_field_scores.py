@@ -121,7 +121,8 @@ def test_the_status_and_the_report_name_the_fields(scored, winnow, tmp_path):
     assert "wrong: fields that differ from the gold: brand (F1 0.000), price (F1 0.286)" in said
     assert "no field of the site, and score 0: volume." in said
     winnow("report", "wrong", "right", "--output", tmp_path / "r.html", home=scored)
-    assert "<td>wrong<td>price" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    report = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert '<td>wrong<td data-label="Field">price' in report
 
 
 def test_a_sheet_is_audited_but_compares_no_methods(scored):

@@ -1,21 +1,12 @@
-import shutil
-
-import duckdb
 import pytest
-from playwright.sync_api import sync_playwright
 
 from extractors.document import parse
 from extractors.page import Page
-from orchestration.report.inert_page import Value, inert_copy
-from warehouse.home import Home
-from warehouse.releases import Release
+from orchestration.report.site.inert_page import Value, inert_copy
+from tests.orchestration.report.reports import ATTACK, OUT, PHONE, cut_off, report_after
 
 pytestmark = pytest.mark.xdist_group("demo")
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-# Every request is blocked, and `.invalid` never resolves.
-OUT = "http://outside.invalid/x"
-ATTACK = f"\"'></td></iframe></svg><img src={OUT} onerror=alert(1)><script>alert(1)</script>"
 HOSTILE = f"""<base href={OUT}><meta http-equiv=refresh content="0;url={OUT}">
 <link rel=stylesheet href={OUT}><link rel=preconnect href={OUT}><style>@import "{OUT}";</style>
 <body onload=alert(1) background={OUT}><script src={OUT}></script><script>alert(1)</script>
@@ -30,44 +21,6 @@ def copy_of(html, *values):
     return inert_copy(parse(Page("http://a.test/", html.encode(), "text/html")).root, values)
 
 
-def report_after(sql, demo, winnow, folder):
-    """The report on a copy of the demo's home, whose published tables `sql` has changed."""
-    home = Home.at(shutil.copytree(demo.home.root, folder / "home"))
-    with duckdb.connect(Release.current(home).database(home)) as db:
-        db.execute("set variable attack = ?", [ATTACK])
-        db.execute(sql)
-    winnow("report", home=home)
-    return home.root / "report.html"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("no Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def show(browser):
-    """Opens a report, and fails the test if it asks for anything or trips its own policy."""
-    context, events = browser.new_context(offline=True), []
-
-    def open_report(path):
-        url = path.as_uri()
-        context.route(lambda other: other != url, lambda route: route.abort())
-        context.on("request", lambda request: request.url == url or events.append(request.url))
-        tab = context.new_page()
-        tab.on("console", lambda message: events.append(message.text))
-        tab.on("dialog", lambda dialog: (events.append(dialog.message), dialog.dismiss()))
-        tab.goto(url)
-        return tab
-
-    yield open_report
-    context.close()
-    assert events == []
-
-
 @pytest.mark.browser
 def test_the_demo_in_a_browser(demo, winnow, query, show, tmp_path):
     path = tmp_path / "demo.html"
@@ -77,7 +30,7 @@ def test_the_demo_in_a_browser(demo, winnow, query, show, tmp_path):
     reasons = query(demo.home, "select reason from templates where site = 'demo'")
     assert all(reason in text for (reason,) in reasons)
     assert "40% (36)" in text and "winnow compare" in text
-    assert tab.locator("figure svg").count() == 1
+    assert tab.locator(".boxes").count() == 1
     assert tab.get_attribute("iframe", "sandbox") == ""
     url = tab.inner_text("p > .url")
     wanted = query(
@@ -93,7 +46,7 @@ def test_the_demo_in_a_browser(demo, winnow, query, show, tmp_path):
 def test_hostile_text_and_pages_stay_inert(demo, winnow, show, tmp_path, monkeypatch):
     value = Value(ATTACK, "<img src=x>", "//p[@onclick]")
     monkeypatch.setattr(
-        "orchestration.report.sample_page.inert_copy", lambda *_: copy_of(HOSTILE, value)
+        "orchestration.report.site.sample_page.inert_copy", lambda *_: copy_of(HOSTILE, value)
     )
     sql = """
         update templates set reason = getvariable('attack');
@@ -108,11 +61,13 @@ def test_hostile_text_and_pages_stay_inert(demo, winnow, show, tmp_path, monkeyp
         insert into method_scores by name select 'demo' as site, 'diff' as extractor,
             'url' as clusterer, 'failed' as outcome, getvariable('attack') as message;
     """
-    tab = show(report_after(sql, demo, winnow, tmp_path))
+    tab = show(report_after(sql, demo.home, winnow, tmp_path))
     assert tab.locator("img, script").count() == 0
     assert tab.inner_text(".doubt") == f"Doubt: {ATTACK}"
-    assert tab.locator("figure svg").count() == 4
+    assert tab.locator(".boxes").count() == 4
     assert "<img src=x> $^$ 字" in tab.locator("figure").nth(1).text_content()
+    tab.set_viewport_size(PHONE)
+    assert cut_off(tab) == []
     assert "Means by extractor" in tab.inner_text("#scores")
     mark = tab.frame_locator("iframe[title^='A page of demo,']").locator("mark")
     assert (mark.inner_text(), mark.get_attribute("data-label")) == (value.text, ATTACK)
@@ -120,14 +75,17 @@ def test_hostile_text_and_pages_stay_inert(demo, winnow, show, tmp_path, monkeyp
 
 @pytest.mark.browser
 def test_prices_and_relearnings(demo, winnow, show, tmp_path, monkeypatch):
-    monkeypatch.setattr("orchestration.report.prices.CHARTS", 2)
+    monkeypatch.setattr("orchestration.report.site.prices.CHARTS", 2)
     sql = """
+        update objects set last_seen_at = '2026-01-05';
+        insert into harvests by name select 'demo' as site, 3 as harvest_id, 'failed' as outcome,
+            timestamp '2026-01-03' as started_at, true as is_held_back, 'worse' as message;
         delete from price_history; delete from template_changes; delete from field_changes;
         insert into price_history by name
         select 'demo' as site, id as object_id, id as url, price, currency, availability,
             date '2026-01-01' + day as valid_from, valid_from + 1 as valid_to
         from (values
-            ('small', 100, 'EUR', null, 0), ('small', 99, 'EUR', null, 1),
+            ('small', 100, 'EUR', null, 0), ('small', 99.99, 'EUR', null, 1),
             ('was free', 0, null, null, 0), ('was free', 5, null, null, 1),
             ('half', 80, 'EUR', 'OutOfStock', 0), ('half', 40, 'EUR', 'InStock', 3),
             ('sold out', 7, 'EUR', 'InStock', 0), ('sold out', 7, 'EUR', 'OutOfStock', 1),
@@ -148,16 +106,18 @@ def test_prices_and_relearnings(demo, winnow, show, tmp_path, monkeypatch):
         from (values (2, 'size', 'kept'), (3, 'colour', 'moved'), (3, 'weight', 'lost'))
             as fields (change_id, field, change);
     """
-    tab = show(report_after(sql, demo, winnow, tmp_path))
+    tab = show(report_after(sql, demo.home, winnow, tmp_path))
     assert tab.locator("img, script").count() == 0
-    assert tab.locator(".prices svg").count() == 2 and "2 biggest of 3" in tab.inner_text("main")
+    assert tab.locator(".prices svg").count() == 2
     assert tab.locator(".prices figcaption").all_inner_texts() == [
-        f"{ATTACK}\n0.00 → 5.00 no price now",
-        "half\n80.00 → 40.00 EUR -50.0% no price now",
+        "half\n80.00 → 40.00 EUR -50.0% 2026-01-04 no price now",
+        "small\n100.00 → 99.99 EUR -0.01% 2026-01-02 no price now",
     ]
+    assert tab.locator(".moves b").all_inner_texts() == ["half", "small", ATTACK]
+    assert tab.locator(".moves td[data-label=Change]").last.inner_text() == "–"
     assert tab.inner_text(".held code") == f"winnow harvest --home {tmp_path}/home demo --accept"
     assert tab.locator(".relearning > summary").all_inner_texts() == [
-        "Redesign, 2026-01-03 00:00 held back",
+        "Redesign, 2026-01-03 00:00 not published",
         "Relearned, 2026-01-02 00:00",
     ]
     cells = tab.locator(".relearning[open] td").all_inner_texts()
@@ -188,13 +148,35 @@ def test_values_are_marked_at_their_xpaths_and_menus_are_folded():
     assert "<details><summary>Red tents" in body and "deep" in body
 
 
+@pytest.mark.browser
+def test_boxes_and_the_comparison_fit_a_phone(demo, winnow, show, tmp_path):
+    sql = """
+        delete from page_scores;
+        insert into page_scores by name select 'demo' as site, true as is_gold_object,
+            unnest([0, 0.6, 0.7, 0.8, 0.9]) as pair_precision, 1 as pair_recall;
+        update price_comparison set gap_percent = null, title = getvariable('attack')
+        where price_rank > 1;
+    """
+    tab = show(report_after(sql, demo.home, winnow, tmp_path))
+    tab.set_viewport_size(PHONE)
+    assert cut_off(tab) == []
+    places = tab.eval_on_selector(
+        ".precision",
+        """plot => [...plot.querySelectorAll("rect, .median, circle")].map(
+            shape => shape.getBBox().x / plot.clientWidth)""",
+    )
+    assert places == pytest.approx([0.6, 0.7, 0], abs=0.02)
+    offers = tab.inner_text("#comparison")
+    assert ATTACK in offers and "dearer" in offers and "None" not in offers
+
+
 def test_a_site_without_gold_or_objects(demo, winnow, tmp_path):
     sql = """
         delete from page_scores; delete from site_scores;
         insert into harvests by name select 'down' as site, 1 as harvest_id,
             timestamp '2026-01-01' as started_at, 'failed' as outcome, 'HTTP 500' as message;
     """
-    html = report_after(sql, demo, winnow, tmp_path).read_text(encoding="utf-8")
+    html = report_after(sql, demo.home, winnow, tmp_path).read_text(encoding="utf-8")
     assert "<svg" not in html and "--gold FILE" in html and "<iframe" in html
     assert "HTTP 500" in html and "No objects were found" in html
 

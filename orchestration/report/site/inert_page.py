@@ -33,12 +33,16 @@ _UNSEEN = frozenset(
     "head script style template noscript iframe frame frameset object embed svg math canvas audio"
     " video meta link base title img input source".split()
 )
+_IN_UNSEEN = " or ".join(f"ancestor::{tag}" for tag in sorted(_UNSEEN))
 
 
 class Value(NamedTuple):
+    """`printed` is the element that shows it, and its words there, if those are known better."""
+
     label: str
     text: str
     xpath: str | None
+    printed: tuple[Element, str] | None = None
 
 
 class _Piece(NamedTuple):
@@ -51,7 +55,8 @@ def inert_copy(root: Element, values: Sequence[Value]) -> tuple[str, set[Value]]
     """The markup for a `body`, and the values that it highlights."""
     places: dict[Element, list[Value]] = defaultdict(list)
     for value in values:
-        if (element := _place(root, value.xpath)) is not None:
+        element = value.printed[0] if value.printed else element_at(root, value.xpath)
+        if element is not None:
             places[element].append(value)
     marked: set[Value] = set()
 
@@ -80,12 +85,21 @@ def inert_copy(root: Element, values: Sequence[Value]) -> tuple[str, set[Value]]
     return "".join(_folded([page])), marked
 
 
-def _place(root: Element, xpath: str | None) -> Element | None:
+def element_at(root: Element, xpath: str | None) -> Element | None:
     try:
         found = root.xpath(xpath) if xpath else None
     except etree.XPathError:  # a broken page can have tag names that XPath cannot spell
         return None
     return found[0] if isinstance(found, list) and found and etree.iselement(found[0]) else None
+
+
+def is_seen(element: Element) -> bool:
+    return all(each.tag not in _UNSEEN for each in (element, *element.iterancestors()))
+
+
+def seen_text(element: Element) -> str:
+    texts = element.xpath(f"descendant::text()[not({_IN_UNSEEN})]")
+    return " ".join("".join(map(str, texts)).split()) if isinstance(texts, list) else ""
 
 
 def _text(text: str | None) -> _Piece:
@@ -94,22 +108,30 @@ def _text(text: str | None) -> _Piece:
 
 
 def _highlight(pieces: list[_Piece], values: list[Value]) -> list[_Piece]:
-    """Marks each value's own words. If none is found as it is spelled, marks the whole element."""
-    labels: dict[str, list[str]] = defaultdict(list)
-    for value in values:
-        labels[value.text].append(value.label)
-    found = [text for text in labels if any(_holds(piece, text) for piece in pieces)]
-    if not found:
-        inner = "".join(piece.html for piece in pieces)
-        text = "".join(piece.text for piece in pieces)
-        return [_Piece(_mark(inner, [value.label for value in values]), text, True)]
-    for text in sorted(found, key=len, reverse=True):
+    """Marks each value's own words, or else the whole element. Values may share a mark."""
+    whole = "".join(piece.text for piece in pieces)
+    words = {value: value.printed[1] if value.printed else value.text for value in values}
+    labels: dict[str, list[str]] = {}
+    for text in sorted(dict.fromkeys(words.values()), key=len, reverse=True):
         for index, piece in reversed(list(enumerate(pieces))):
             if _holds(piece, text):
                 before, _, after = piece.text.rpartition(text)
-                mark = _Piece(_mark(escape(text), labels[text]), text, True)
-                pieces[index : index + 1] = [_text(before), mark, _text(after)]
+                pieces[index : index + 1] = [_text(before), _Piece("", text, True), _text(after)]
+                labels[text] = []
                 break
+    unplaced: list[str] = []
+    for value, text in words.items():
+        sharing = (own for own in labels if (text and text in own) or own == whole.strip())
+        mark = text if text in labels else next(sharing, None)
+        (labels[mark] if mark else unplaced).append(value.label)
+    pieces = [
+        piece._replace(html=_mark(escape(piece.text), labels[piece.text]))
+        if piece.is_marked and not piece.html
+        else piece
+        for piece in pieces
+    ]
+    if unplaced:
+        return [_Piece(_mark("".join(piece.html for piece in pieces), unplaced), whole, True)]
     return pieces
 
 
