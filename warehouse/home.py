@@ -19,7 +19,9 @@ from warehouse.files import remove_partial_versions, write_text
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-FORMAT_VERSION = 1
+# Format 2 only adds to format 1, whose files are read as they are. The number keeps out Winnow 0.1,
+# which would take the records of lists for gone and drop the variants' history.
+FORMAT_VERSION = 2
 HOME_VARIABLE = "WINNOW_HOME"
 DEFAULT_HOME = "winnow-data"
 DATABASE_NAME = "warehouse.duckdb"
@@ -37,7 +39,7 @@ class Home:
     def at(cls, path: str | os.PathLike[str] | None = None) -> Home:
         """The home at `path`, else `$WINNOW_HOME`, else `./winnow-data`. It need not exist."""
         home = cls(Path(path).expanduser().resolve() if path else cls.default_root())
-        home._check_format()
+        home._format()
         return home
 
     @staticmethod
@@ -45,13 +47,14 @@ class Home:
         return Path(os.environ.get(HOME_VARIABLE) or DEFAULT_HOME).expanduser().resolve()
 
     def create(self) -> Home:
+        """Makes it ready to be written, which brings an older one to the current format."""
         if _UNUSABLE_IN_PATH.search(str(self.root)):
             raise WarehouseError(
                 f"The home {self.root} has a backslash in its path, or bytes that are not UTF-8. "
                 "DuckDB can open no file there: choose another home."
             )
         self.root.mkdir(parents=True, exist_ok=True)
-        if not self._format_file.exists():
+        if self._format() != FORMAT_VERSION:
             with self.lock("format"):
                 remove_partial_versions(self._format_file)
                 write_text(self._format_file, f"{FORMAT_VERSION}\n")
@@ -99,17 +102,19 @@ class Home:
     def _format_file(self) -> Path:
         return self.root / "format-version"
 
-    def _check_format(self) -> None:
+    def _format(self) -> int | None:
+        """None for a new home. Raises for one that this Winnow cannot read."""
         if self.root.exists() and not self.root.is_dir():
             raise WarehouseError(f"The home {self.root} is a file, not a folder.")
         if not self._format_file.exists():
-            return
+            return None
         found = self._format_file.read_text(errors="replace").strip()
-        if found != str(FORMAT_VERSION):
+        if found not in map(str, range(1, FORMAT_VERSION + 1)):
             raise WarehouseError(
-                f"The home {self.root} has format {found[:20]!r}, but this Winnow reads format "
-                f"{FORMAT_VERSION}. Upgrade Winnow, or choose another home."
+                f"The home {self.root} has format {found[:20]!r}, but this Winnow reads formats "
+                f"up to {FORMAT_VERSION}. Upgrade Winnow, or choose another home."
             )
+        return int(found)
 
 
 def stand_in(folder: Path) -> Path:

@@ -25,6 +25,7 @@ from orchestration.cli import main
 PATIENCE = 180
 # By the innermost of these functions that is running.
 STAGES = {
+    "create": "format",
     "remember_source": "settings",
     "open_instance": "instance",
     "read_pages": "pages",

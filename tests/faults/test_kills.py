@@ -38,7 +38,7 @@ pytestmark = pytest.mark.xdist_group("kills")
 
 SEED = os.environ.get("KILL_SEED", "0")
 # For each stage: the number of kills, and of its first steps that they are drawn from.
-FIRST_RUN = {"settings": (2, 8), "instance": (3, 75)}
+FIRST_RUN = {"format": (1, 2), "settings": (2, 8), "instance": (3, 75)}
 STORING = {
     **{"pages": (3, 17), "gold": (2, 5), "templates": (2, 12), "wrapper": (3, 21)},
     **{"extraction": (3, 21), "doubts": (2, 5), "accepting": (4, 11)},

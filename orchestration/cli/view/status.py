@@ -12,6 +12,8 @@ from warehouse import connect
 from warehouse.home import Home
 from warehouse.releases import Release
 
+PAUSED = "has run only some stages: finish it in the UI, or with --no-crawl"
+
 
 @click.command(short_help="Show each site's size, last run and problems.")
 @options.home_option
@@ -40,7 +42,8 @@ def status(home_path: Path | None) -> None:
     for store in stores:
         if harvest := store.pointer.open_harvest:
             began = f"{harvest.started_at:%Y-%m-%d %H:%M} UTC"
-            print(plain(f"{store.site}: the harvest of {began} is still running, or was killed"))
+            state = PAUSED if store.pointer.is_paused else "is still running, or was killed"
+            print(plain(f"{store.site}: the harvest of {began} {state}"))
         elif store.pointer.revision != published.get(store.site):
             print(plain(f"{store.site}: its last harvest will be published with the next one"))
     warn_of_own_models(home)

@@ -10,10 +10,11 @@ from orchestration.report.rows import Row, fetch_rows
 
 @dataclass(frozen=True)
 class Relearning:
-    """Only a redesign has a `summary`."""
+    """Only a redesign has a `summary`, and the `reason` for which it was noticed."""
 
     detected_at: datetime
     summary: str | None
+    reason: str | None
     is_held_back: bool
     changed: list[Row]
     kept: list[Row]
@@ -23,8 +24,11 @@ def read_relearnings(db: DuckDBPyConnection, site: str) -> list[Relearning]:
     """Newest first, and in each the fields that need a look come first."""
     relearnings = fetch_rows(
         db,
-        """select change_id, detected_at, is_held_back, max(summary) as summary from (
+        """select change_id, detected_at, is_held_back, max(summary) as summary,
+            max(reason) as reason
+        from (
             from template_changes union all by name from field_changes
+            union all by name select null::varchar as reason  -- which an older home lacks
         ) where site = ? group by all order by change_id desc""",
         site,
     )

@@ -228,7 +228,7 @@ def test_tables_that_a_failed_site_painted_red_are_published_again(ui):
     assert ticks == [dg.SkipReason, dg.RunRequest]
 
 
-def test_pages_alone_is_no_failure_and_later_runs_go_on_from_it(ui, open_shop):
+def test_pages_alone_is_no_failure_and_later_runs_go_on_from_it(ui, open_shop, winnow):
     shop = open_shop(6)
 
     def harvests():
@@ -240,6 +240,7 @@ def test_pages_alone_is_no_failure_and_later_runs_go_on_from_it(ui, open_shop):
 
     assert ui.harvest("tents", "pages", address=shop.url, delay=0.0).success
     assert (ui.shown("site", "pages")["pages"], harvests()) == (7, [])
+    assert "has run only some stages" in winnow("status", home=ui.home).stdout
     assert ui.harvest("tents", "gold", "templates", "wrappers", "extractions", "snapshots").success
     assert harvests() == [("full", "complete", 7)]
 

@@ -20,7 +20,7 @@ from warehouse.tables.outlines import Catalogue
 GROUP = SCHEMA = "sites"
 BUILDER = "wide_tables"
 _LABELS = """
-select field, concat(label, ', in ' || unit, if(label_source = 'inferred', ' (a guessed name)', ''))
+select field, concat(label, ', in ' || unit, if(label_source = 'page', '', ' (not printed)'))
 from main.fields where site = ? and not is_core
 """
 
