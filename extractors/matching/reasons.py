@@ -18,7 +18,7 @@ def reason_for(ours: Terms, theirs: Terms, weights: Weighted, their_offer: Offer
     if ours.mpn and ours.mpn == theirs.mpn:
         return f"the same maker's code as at {their_offer.site}, {ours.mpn.upper()}"
     words = [w for w in sorted(weights, key=lambda w: -weights[w]) if not is_measure_word(w)]
-    shared = [w for w in words if w in theirs.words or (len(w) > 3 and w in theirs.text)]
+    shared = [w for w in words if theirs.has(w)]
     lacking = [word for word in words if word not in shared]
     reason = f"the title at {their_offer.site} shares {_listed(shared, ours) or 'its measures'}"
     return f"{reason}, but lacks {_listed(lacking, ours)}" if lacking else reason

@@ -91,14 +91,9 @@ def _share_only_the_maker(one: Terms, other: Terms) -> bool:
     makers = f"{one.brand} {other.brand}"
     for ours, theirs in ((one, other), (other, one)):
         own = (word for word in ours.words[len(ours.words) > 1 :] if word not in makers)
-        if any(word in theirs.words or _is_within(word, theirs) for word in own):
+        if any(theirs.has(word, in_description=True) for word in own):
             return False
     return one.words != other.words
-
-
-def _is_within(word: str, terms: Terms) -> bool:
-    is_long = len(word) >= MIN_INNER_CHARS
-    return is_long and (word in terms.text or word in terms.description)
 
 
 def _have_rival_names(one: Terms, other: Terms) -> bool:

@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from extractors.document.links import url_key
+from orchestration.settings.addresses import object_key, page_key
 from warehouse.store.sites import SiteStore
 from warehouse.tables.rules import preferred_url_first
 
@@ -37,23 +37,6 @@ class OfferFiles(NamedTuple):
     @classmethod
     def of(cls, files: Mapping[str, list[str]]) -> OfferFiles:
         return cls(files.get("objects", []), files.get("variants", []))
-
-
-def with_scheme(url: str) -> str:
-    url = url.strip()
-    return url if "://" in url else f"https://{url}"
-
-
-def page_key(url: str) -> str:
-    """Equal for spellings of one URL, also without its scheme or its last slash."""
-    path, mark, query = url_key(with_scheme(url)).partition("?")
-    return path.rstrip("/") + mark + query
-
-
-def object_key(url: str) -> str:
-    """`page_key` with the fragment, which tells the objects of one page apart."""
-    fragment = url.strip().partition("#")[2]
-    return f"{page_key(url)}#{fragment}" if fragment else page_key(url)
 
 
 def show_number(number: Decimal) -> str:

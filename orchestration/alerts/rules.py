@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from orchestration.alerts.offers import Offer, Offers, object_key, show_number, show_price
+from orchestration.alerts.offers import Offer, Offers, show_number, show_price
+from orchestration.settings.addresses import object_key
 from orchestration.settings.watches import WatchSettings
 from warehouse.store.alerts import AlertKind, RuleMemory, WatchKind
 from warehouse.store.history.corrected import Corrected

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from urllib.parse import urlsplit
 
-from orchestration.alerts.offers import Offer, Offers, object_key, page_key, with_scheme
+from orchestration.alerts.offers import Offer, Offers
 from orchestration.messages.failures import SettingsError
 from orchestration.settings import Settings
+from orchestration.settings.addresses import object_key, page_key, with_scheme
 from orchestration.settings.model import same_name
 from orchestration.settings.watches import WatchSettings
 from warehouse.home import Home

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import polars as pl
 
-from extractors.document.links import url_key
+from orchestration.settings.addresses import object_key
 from orchestration.settings.matching import MatchingSettings
 
 
@@ -19,7 +19,7 @@ class Rulings:
         self._places: dict[tuple[str, str], list[int]] = defaultdict(list)
         named = offers.select("urls", "variant_id") if settings.same or settings.different else None
         for at, (urls, variant_id) in enumerate(() if named is None else named.iter_rows()):
-            for key in set(map(_key, urls)):
+            for key in set(map(object_key, urls)):
                 for variant in {"", variant_id or ""}:
                     self._places[key, variant].append(at)
         self.same = [self._single(ruling) for ruling in settings.same]
@@ -42,15 +42,9 @@ class Rulings:
 
     def _find(self, setting: str, name: str) -> list[int]:
         url, _, variant_id = name.partition(" ")
-        places = self._places.get((_key(name), "")) or self._places.get(
-            (_key(url), variant_id.strip())
+        places = self._places.get((object_key(name), "")) or self._places.get(
+            (object_key(url), variant_id.strip())
         )
         if not places:
             self.problems.append(f"matching.{setting}: no matched site has {name}")
         return places or []
-
-
-def _key(url: str) -> str:
-    """The fragment tells the records of one page apart."""
-    address, mark, fragment = url.partition("#")
-    return url_key(address).rstrip("/") + mark + fragment

@@ -1,7 +1,7 @@
 """Which of dbt's models and tests a publish has to run, derived from the project's lineage.
 
 A model runs if a source above it changed. It may say when it is sure to have no rows, and is then
-left alone: `needs_rows_in` names a source, and `needs_sites` how many sites must have rows there.
+left alone: `needs_rows_in` names a source that must have some.
 """
 
 from __future__ import annotations
@@ -26,7 +26,6 @@ class Node:
     is_published: bool
     subject: str | None = None
     needs_rows_in: str | None = None
-    needs_sites: int = 1
 
     @classmethod
     def of(cls, node: Mapping[str, Any]) -> Node:
@@ -38,7 +37,6 @@ class Node:
             is_published=bool(node["relation_name"]) and node["schema"] == "main",
             subject=node.get("attached_node"),
             needs_rows_in=config["meta"].get("needs_rows_in"),
-            needs_sites=config["meta"].get("needs_sites", 1),
         )
 
 
@@ -98,6 +96,6 @@ def _with_rows(model: Node, sites: set[str], before: Inputs, after: Inputs) -> s
     if not model.needs_rows_in:
         return sites
     had, has = (inputs.get(model.needs_rows_in, {}).keys() for inputs in (before, after))
-    if max(len(had), len(has)) < model.needs_sites:
+    if not (had or has):
         return set()
     return sites & (had | has) if model.materialized == "per_site" else sites

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -62,17 +62,25 @@ class Terms:
     price: float | None
     currency: str
 
+    def has(self, word: str, in_description: bool = False) -> bool:
+        """A long word also counts inside other words."""
+        return word in self.words or (
+            len(word) >= MIN_INNER_CHARS
+            and (word in self.text or (in_description and word in self.description))
+        )
+
 
 def read_terms(offers: Sequence[Offer]) -> list[Terms]:
     """All together, since the other titles tell how a code is spelled."""
-    spelled = respell([_words(read_measures(_full_title(offer))[0]) for offer in offers])
-    return list(map(_terms, offers, spelled))
+    titles = list(map(_full_title, offers))
+    measured = list(map(read_measures, titles))
+    spelled = respell([_words(text) for text, _ in measured])
+    return list(map(_terms, offers, titles, (amounts for _, amounts in measured), spelled))
 
 
-def _terms(offer: Offer, words: Words) -> Terms:
-    title = _full_title(offer)
+def _terms(offer: Offer, title: str, amounts: Iterable[tuple[str, float]], words: Words) -> Terms:
     measures: dict[str, list[float]] = {}
-    for kind, amount in read_measures(title)[1]:
+    for kind, amount in amounts:
         if kind not in LOOSE_KINDS:
             measures.setdefault(kind, []).append(amount)
     aim = purpose(words)

@@ -2,10 +2,7 @@
 
 import shutil
 
-import pytest
-
 from tests.faults.shop import published
-from warehouse.publish.lineage import Lineage
 from warehouse.publish.parse_cache import CACHE_VARIABLE
 from warehouse.publish.publishing import publish
 from warehouse.store.acceptance import accept
@@ -59,34 +56,3 @@ def test_each_publish_runs_what_changed_and_ends_as_a_whole_build_would(
     assert ran(first) == {"page_html"}
     assert {"objects", "method_scores"} <= first.created
     assert query(empty, COLUMNS) == query(home, COLUMNS)
-
-
-def model(name, materialized, *parents, **meta):
-    return {
-        "name": name,
-        "depends_on": {"nodes": list(parents)},
-        "config": {"materialized": materialized, "meta": meta},
-        "relation_name": name,
-        "schema": "main",
-    }
-
-
-@pytest.mark.parametrize(
-    ("before", "after", "stale"),
-    [
-        ({}, {"a": "1"}, {"offers"}),
-        ({"a": "1"}, {"a": "2"}, {"offers"}),
-        ({"a": "1"}, {"a": "1", "b": "1"}, {"offers", "rivals", "cheapest"}),
-        ({"a": "1", "b": "1"}, {"a": "1", "b": "1"}, set()),
-        ({"a": "1", "b": "1"}, {"a": "1"}, {"offers", "rivals", "cheapest"}),
-    ],
-)
-def test_models_that_compare_sites_run_only_for_a_change_among_several(before, after, stale):
-    nodes = [
-        model("cheapest", "all_sites", "rivals"),
-        model("rivals", "all_sites", "offers", needs_rows_in="objects", needs_sites=2),
-        model("offers", "per_site", "source"),
-    ]
-    by_name = {node["name"]: node for node in nodes}
-    lineage = Lineage({"sources": {"source": {"name": "objects"}}, "nodes": by_name})
-    assert lineage.stale({"objects": before}, {"objects": after}, by_name.keys()) == stale
