@@ -6,7 +6,6 @@ import dagster as dg
 
 from orchestration.settings import load_settings
 from warehouse.home import Home
-from warehouse.store.sites import SiteStore
 
 PARTITIONS_NAME = "sites"
 PARTITION_TAG = "dagster/partition"
@@ -30,7 +29,7 @@ def follow_settings(context: dg.SensorEvaluationContext, home: Home, name: str) 
     known = set(context.instance.get_dynamic_partitions(name))
     listed = set(load_settings(home).sites)
     before = set(json.loads(context.cursor or "[]"))
-    gone = [s for s in sorted(known - listed) if s in before or SiteStore(home, s).folder.exists()]
+    gone = [s for s in sorted(known - listed) if s in before or _has_run(context.instance, s)]
     return dg.SensorResult(
         dynamic_partitions_requests=[
             partitions.build_add_request(sorted(listed - known)),
@@ -38,3 +37,8 @@ def follow_settings(context: dg.SensorEvaluationContext, home: Home, name: str) 
         ],
         cursor=json.dumps(sorted(listed)),
     )
+
+
+def _has_run(instance: dg.DagsterInstance, site: str) -> bool:
+    good = dg.RunsFilter(tags={PARTITION_TAG: site}, statuses=[dg.DagsterRunStatus.SUCCESS])
+    return bool(instance.get_run_ids(good, limit=1))

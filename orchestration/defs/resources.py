@@ -1,8 +1,8 @@
 """What the stages of one run share."""
 
-import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
+from functools import cache
 
 import dagster as dg
 from pydantic import Field
@@ -10,7 +10,7 @@ from pydantic import Field
 from orchestration.dask.connection import DaskCluster
 from orchestration.dask.steps import DaskHarvest
 from orchestration.defs.partitions import PARTITION_TAG
-from orchestration.defs.run_log import LoggedProgress, failing_plainly
+from orchestration.defs.run_log import LoggedProgress
 from orchestration.harvest.stages import SiteHarvest
 from orchestration.harvest.turns import Turns
 from orchestration.messages.failures import SettingsError
@@ -57,13 +57,14 @@ class HarvestConfig(dg.Config):
     config_schema=HarvestConfig.to_config_schema().as_field(),
     required_resource_keys={"home", "progress", "turns"},
 )
-def site_harvest(context: dg.InitResourceContext) -> Iterator[SiteHarvest]:
-    """The harvest of the run's partition. No other run can write that site while it lives."""
+def site_harvest(context: dg.InitResourceContext) -> Iterator[Callable[[], SiteHarvest]]:
+    """Opens the harvest of the run's partition. No other run can then write that site.
+
+    The first step does that, since the UI tells of a step's failure better than of a resource's.
+    """
     site = context.run.tags.get(PARTITION_TAG, "") if context.run else ""
     with ExitStack() as held:
-        with failing_plainly(_log(context), f"The harvest of {site}"):
-            harvest = _open_harvest(context, site, held)
-        yield harvest
+        yield cache(lambda: _open_harvest(context, site, held))
 
 
 def _open_harvest(context: dg.InitResourceContext, site: str, held: ExitStack) -> SiteHarvest:
@@ -100,17 +101,13 @@ def _settings_with(home: Home, site: str, address: str | None) -> Settings:
     return load_settings(home)
 
 
-def _log(context: dg.InitResourceContext) -> logging.Logger:
-    return context.log or dg.get_dagster_logger()
-
-
 def resources_of(
     home: Home, progress: Progress | None = None, turns: Turns | None = None
 ) -> dict[str, object]:
     @dg.resource
     def logged_progress(context: dg.InitResourceContext) -> Progress:
         """Writes how far the run is to its log."""
-        return LoggedProgress(progress or Progress(), _log(context))
+        return LoggedProgress(progress or Progress(), context.log or dg.get_dagster_logger())
 
     return {
         "home": home,

@@ -22,7 +22,7 @@ SNAPSHOTS = dg.AssetKey([GROUP, "snapshots"])
 # On a job, it names the job that is run once the site's snapshot is current.
 THEN_TAG = "winnow/then"
 
-Harvest = dg.ResourceParam[SiteHarvest]
+Harvest = dg.ResourceParam[Callable[[], SiteHarvest]]
 Result = dg.MaterializeResult[None]
 
 
@@ -41,47 +41,47 @@ def site_asset(
 
 @contextmanager
 def _stage(
-    context: dg.AssetExecutionContext, harvest: SiteHarvest, is_first: bool = False
-) -> Iterator[None]:
+    context: dg.AssetExecutionContext, harvest: Harvest, is_first: bool = False
+) -> Iterator[SiteHarvest]:
     steps = context.run.step_keys_to_execute or context.job_def.graph.node_names()
     is_whole = SNAPSHOTS.to_python_identifier() in steps
     with (
-        failing_plainly(context.log, f"The harvest of {harvest.store.site}"),
-        harvest.stage(is_first, then_pauses=not is_whole),
+        failing_plainly(context.log, f"The harvest of {context.partition_key}"),
+        harvest().stage(is_first, then_pauses=not is_whole),
     ):
-        yield
+        yield harvest()
 
 
 @site_asset()
 def pages(context: dg.AssetExecutionContext, harvest: Harvest) -> Result:
     """One row is a URL's last good state, from a crawl, an archive or saved files."""
-    with _stage(context, harvest, is_first=True):
-        harvest.read_pages()
-    return dg.MaterializeResult(metadata=shown.of_pages(harvest.store))
+    with _stage(context, harvest, is_first=True) as run:
+        run.read_pages()
+    return dg.MaterializeResult(metadata=shown.of_pages(run.store))
 
 
 @site_asset(deps=[pages])
 def gold(context: dg.AssetExecutionContext, harvest: Harvest) -> Result:
     """One row is a right pair or field, from the site's gold file or gold scraper, if any."""
-    with _stage(context, harvest):
-        harvest.make_gold()
-    return dg.MaterializeResult(metadata=shown.of_gold(harvest.store))
+    with _stage(context, harvest) as run:
+        run.make_gold()
+    return dg.MaterializeResult(metadata=shown.of_gold(run.store))
 
 
 @site_asset(deps=[pages])
 def templates(context: dg.AssetExecutionContext, harvest: Harvest) -> Result:
     """One row is a cluster of pages, with whether each of them shows one object."""
-    with _stage(context, harvest):
-        harvest.find_templates()
-    return dg.MaterializeResult(metadata=shown.of_templates(harvest.store))
+    with _stage(context, harvest) as run:
+        run.find_templates()
+    return dg.MaterializeResult(metadata=shown.of_templates(run.store))
 
 
 @site_asset(deps=[templates])
 def wrappers(context: dg.AssetExecutionContext, harvest: Harvest) -> Result:
     """The site's learned rules and its datasets' choices. One row is a field that they fill."""
-    with _stage(context, harvest):
-        harvest.learn_wrapper()
-    return dg.MaterializeResult(metadata=shown.of_wrapper(harvest.store))
+    with _stage(context, harvest) as run:
+        run.learn_wrapper()
+    return dg.MaterializeResult(metadata=shown.of_wrapper(run.store))
 
 
 @site_asset(
@@ -98,13 +98,13 @@ def extractions(
     context: dg.AssetExecutionContext, harvest: Harvest
 ) -> Iterator[dg.AssetCheckResult | Result]:
     """One row is an object's title, price and so on, or one of its pairs, variants or images."""
-    with _stage(context, harvest):
-        pages_read = harvest.extract_objects()
-        doubts = harvest.find_doubts()
-    yield dg.MaterializeResult(metadata=shown.of_extractions(harvest.store, pages_read))
-    finding = plausibility_of(harvest.store, harvest.store.pointer.latest)
+    with _stage(context, harvest) as run:
+        pages_read = run.extract_objects()
+        doubts = run.find_doubts()
+    yield dg.MaterializeResult(metadata=shown.of_extractions(run.store, pages_read))
+    finding = plausibility_of(run.store, run.store.pointer.latest)
     listed = frame_sample(doubts.lazy(), rows=doubts.height)
-    yield check_result({harvest.store.site: finding}, doubts=listed)
+    yield check_result({run.store.site: finding}, doubts=listed)
 
 
 @site_asset(
@@ -122,18 +122,18 @@ def snapshots(
     context: dg.AssetExecutionContext, harvest: Harvest
 ) -> Iterator[dg.AssetCheckResult | Result]:
     """The site's outputs, checked and made current together. Only these are published."""
-    with _stage(context, harvest):
-        violations = find_violations(harvest.store)
+    with _stage(context, harvest) as run:
+        violations = find_violations(run.store)
     yield dg.AssetCheckResult(passed=not violations, metadata=dict(violations))
-    with _stage(context, harvest):
+    with _stage(context, harvest) as run:
         if violations:
             broken = "; ".join(f"{rule} ({ids[0]})" for rule, ids in violations.items())
             raise WarehouseError(f"{INCONSISTENT} {broken}")
-        outcome, message = harvest.make_current()
-    counts = shown.of_snapshot(harvest.store)
+        outcome, message = run.make_current()
+    counts = shown.of_snapshot(run.store)
     yield dg.MaterializeResult(metadata={"outcome": outcome, "message": message, **counts})
     if job := context.job_def.tags.get(THEN_TAG):
-        run_inside(context.op_execution_context, job, harvest.store.home, harvest.progress)
+        run_inside(context.op_execution_context, job, run.store.home, run.progress)
 
 
 SITE_ASSETS = [pages, gold, templates, wrappers, extractions, snapshots]

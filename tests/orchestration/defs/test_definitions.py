@@ -2,6 +2,7 @@ import json
 
 import dagster as dg
 import pytest
+from dagster._core.test_utils import create_run_for_test
 
 from orchestration.defs import build_definitions
 from orchestration.defs.assets.tables.dbt import build_dbt_assets
@@ -13,6 +14,7 @@ from orchestration.settings.file import settings_file
 
 pytestmark = pytest.mark.xdist_group("definitions")
 
+Status = dg.DagsterRunStatus
 ASSET_JOBS = ["harvest", "store_site", "publish", "compare"]
 SITE_ASSETS = {"pages", "gold", "templates", "wrappers", "extractions", "snapshots"}
 MARTS = {"harvests", "fetches", "pages", "page_html", "templates", "objects", "pairs", "fields"}
@@ -93,11 +95,12 @@ def test_no_job_fails_over_another_site_s_fit_or_freshness(definitions):
             assert not health & {key.name for key in job.selection.resolve_checks(graph)}
 
 
-def test_partitions_follow_the_settings(home, store_site):
-    store_site(home, "harvested")
+def test_partitions_follow_the_settings(home):
     remember_source(home, "https://new.example/")
     with dg.DagsterInstance.ephemeral() as instance:
         instance.add_dynamic_partitions("sites", ["removed", "harvested", "made in the UI"])
+        for site, status in (("harvested", Status.SUCCESS), ("made in the UI", Status.FAILURE)):
+            create_run_for_test(instance, status=status, tags={"dagster/partition": site})
         context = dg.build_sensor_context(instance, cursor='["removed"]')
         result = sites_from_settings(context, home=home)
     added, deleted = result.dynamic_partitions_requests
