@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from duckdb import BinderException, CatalogException
+from duckdb import DuckDBPyConnection
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from extractors.asking.choice import SURE
 from extractors.matching.offer import DOUBTFUL
 from orchestration.explaining.coverage import has_drifted
-from orchestration.messages.command_line import command_line
 from orchestration.report import cells
 from orchestration.report.datasets import read_datasets
 from orchestration.report.price_comparison import read_price_comparison
@@ -21,6 +20,8 @@ from warehouse.files import write_text
 from warehouse.home import Home
 from warehouse.store.sites import utc_now
 
+_LATER_COLUMNS = (("objects", "source_url", "url"), ("template_changes", "reason", "null::text"))
+
 
 def write_report(home: Home, names: Sequence[str], target: Path) -> None:
     """With no `names`, it covers every site."""
@@ -30,13 +31,10 @@ def write_report(home: Home, names: Sequence[str], target: Path) -> None:
         if not target.parent.is_dir():
             raise WarehouseError(f"Cannot write to {target}: its folder does not exist.")
         chosen = choose_sites(db, names)
-        try:
-            sites = [read_site(db, home, name) for name in chosen]
-            scores, comparison = read_scores(db, chosen), read_price_comparison(db, chosen)
-            datasets = read_datasets(db, chosen)
-        except (BinderException, CatalogException) as error:  # a column or a table is missing
-            command = command_line(home, "harvest", "--no-crawl")
-            raise WarehouseError(f"An older Winnow published this home: run {command}") from error
+        _add_later_columns(db)
+        sites = [read_site(db, home, name) for name in chosen]
+        scores, comparison = read_scores(db, chosen), read_price_comparison(db, chosen)
+        datasets = read_datasets(db, chosen)
     html = (
         _environment()
         .get_template("report.html.jinja")
@@ -48,6 +46,14 @@ def write_report(home: Home, names: Sequence[str], target: Path) -> None:
         write_text(target, html)
     except OSError as error:
         raise WarehouseError(f"Cannot write to {target}: {error.strerror}") from error
+
+
+def _add_later_columns(db: DuckDBPyConnection) -> None:
+    """For tables that Winnow 0.1 published, and no harvest has built again since."""
+    for table, column, value in _LATER_COLUMNS:
+        if column not in db.table(table).columns:
+            rows = f"select *, {value} as {column} from warehouse.main.{table}"
+            db.execute(f"create temp view {table} as {rows}")
 
 
 def _environment() -> Environment:

@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import duckdb
 import pytest
 
 from orchestration.alerts.raising import raise_alerts
@@ -14,6 +15,7 @@ from tests.homes.tables import SITE, expectations_file, read_tables
 from tests.orchestration.stage_runs import run_stages
 from warehouse.home import FORMAT_VERSION, Home
 from warehouse.publish.publishing import publish_or_raise
+from warehouse.releases import Release
 from warehouse.store.history import LOG
 from warehouse.store.sites import SiteStore
 
@@ -74,9 +76,28 @@ def test_the_newest_sample_has_what_the_first_could_not():
     assert any(row["url"] != row["source_url"] for row in rows_of(expected["main.objects"], "list"))
 
 
-def test_every_table_is_built_again_as_it_was(old_home, expected):
+def test_every_table_is_built_again_as_it_was_and_gives_a_report(old_home, expected, winnow):
     publish_all(old_home)
     assert_is_whole(old_home, expected)
+
+    cut_back_to(old_home, expected)
+    report = Path(winnow("report", home=old_home).stdout.strip()).read_text(encoding="utf-8")
+    for part in ("Price changes", "Sample objects", "Highlighted", "Packed weight"):
+        assert part in report
+    assert "could not be read" not in report
+
+
+def cut_back_to(home, expected):
+    """To the tables and columns that its own release published, as it is just after an upgrade."""
+    with duckdb.connect(Release.current(home).database(home)) as db:
+        for schema, name in db.sql(
+            "select schema_name, table_name from duckdb_tables()"
+        ).fetchall():
+            if (table := f"{schema}.{name}") in expected:
+                kept = ", ".join(f'"{column}"' for column in expected[table][0])
+                db.execute(f"create or replace table {table} as select {kept} from {table}")
+            else:
+                db.execute(f"drop table {table}")
 
 
 def test_the_first_format_is_migrated_whole_though_killed_at_any_step(home):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from duckdb import CatalogException, DuckDBPyConnection
+from duckdb import DuckDBPyConnection
 
 from orchestration.messages.failures import describe_failure
 from orchestration.messages.scores import site_scores
@@ -67,8 +67,6 @@ def read_site(db: DuckDBPyConnection, home: Home, site: str) -> SiteReport:
     def part(name: str, read: Callable[..., _T], *arguments: object) -> _T | None:
         try:
             return read(db, *arguments)
-        except CatalogException:  # an older home, which is no fault of this site
-            raise
         except Exception as error:
             failures[name] = describe_failure(error)
             return None

@@ -28,7 +28,6 @@ def read_relearnings(db: DuckDBPyConnection, site: str) -> list[Relearning]:
             max(reason) as reason
         from (
             from template_changes union all by name from field_changes
-            union all by name select null::varchar as reason  -- which an older home lacks
         ) where site = ? group by all order by change_id desc""",
         site,
     )

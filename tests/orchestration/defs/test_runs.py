@@ -8,6 +8,7 @@ import dagster as dg
 import pytest
 
 from orchestration.defs import build_definitions, run_log
+from orchestration.defs.assets.tables.site_tables import record_site_tables
 from orchestration.defs.automation.sensors import check_health, publish_leftovers
 from orchestration.demo_site import demo_pages
 from orchestration.demo_site.catalogue import make_catalogue
@@ -114,6 +115,14 @@ def test_a_table_shows_its_count_all_its_columns_and_its_newest_row(added, query
 def test_a_site_s_columns_have_their_labels_and_units(added):
     columns = added.ui.shown("sites", "my.shop")["dagster/column_schema"].columns
     assert {c.name: c.description for c in columns}["weight"] == "Weight, in g"
+
+
+def test_a_table_that_no_run_has_reported_is_recorded_once(added):
+    with dg.DagsterInstance.ephemeral() as instance:
+        for _ in range(2):
+            record_site_tables(instance, added.ui.home)
+        (only,) = instance.fetch_materializations(dg.AssetKey(["sites", "my.shop"]), 5).records
+    assert only.asset_materialization.metadata["dagster/row_count"].value == len(PRODUCTS)
 
 
 def test_the_definitions_have_the_sites_tables_all_columns_and_no_sql(added, query):
