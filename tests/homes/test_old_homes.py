@@ -84,7 +84,7 @@ def test_every_table_is_built_again_as_it_was_and_gives_a_report(old_home, expec
     report = Path(winnow("report", home=old_home).stdout.strip()).read_text(encoding="utf-8")
     for part in ("Price changes", "Sample objects", "Highlighted", "Packed weight"):
         assert part in report
-    assert "could not be read" not in report
+    assert "cannot be shown" not in report
 
 
 def cut_back_to(home, expected):
