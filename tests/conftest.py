@@ -1,6 +1,5 @@
 """Homes, stored sites and commands, for the tests of everything but the extractors."""
 
-import inspect
 import json
 import os
 import shutil
@@ -47,17 +46,14 @@ def pytest_configure():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _quick_stack_inspection():
-    """dbt often inspects the stack. For each frame that has no file, as xdist's have none, Python
-    would search all the modules that the tests have loaded, which took longer than dbt's own work.
+def _no_stack_inspection():
+    """Each call of dbt inspects the whole stack 15 times, only to name a module in a warning.
+    Under pytest's deep stack, that took as long as dbt's own work.
     """
-    search = inspect.getmodule
-
-    def getmodule(thing, _filename=None):
-        return None if _filename and _filename.startswith("<") else search(thing, _filename)
+    from dbt_common.behavior_flags import BehaviorFlagRendered
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(inspect, "getmodule", getmodule)
+        patch.setattr(BehaviorFlagRendered, "_default_source", staticmethod(lambda: "dbt"))
         yield
 
 
