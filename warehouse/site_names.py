@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import hashlib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING
 
 from warehouse.errors import WarehouseError
@@ -36,13 +36,17 @@ def spare_table_name(site: str) -> str:
     return f"{site}-{hashlib.sha256(site.encode()).hexdigest()[:8]}"
 
 
+def wide_table_name(site: str, tables: Container[str]) -> str | None:
+    """Which of the schema's `tables` is the site's, if any."""
+    return next((name for name in (site, spare_table_name(site)) if name in tables), None)
+
+
 def wide_table(db: DuckDBPyConnection, site: str) -> str:
     """The wide table of a published site, as SQL."""
     query = "select table_name from duckdb_tables() where schema_name = 'sites'"
     tables = {name for (name,) in db.execute(query).fetchall()}
-    for name in (site, spare_table_name(site)):
-        if name in tables:
-            return f"sites.{identifier(name)}"
+    if name := wide_table_name(site, tables):
+        return f"sites.{identifier(name)}"
     raise WarehouseError(
         f"The table of {site!r} was replaced by that of a site whose name differs only in case. "
         "The next `winnow harvest` gives each its own."

@@ -1,6 +1,5 @@
 """Runs in this process: those of the command line, and those that another run starts."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import dagster as dg
@@ -18,14 +17,13 @@ def run_inside(
     home: Home,
     progress: Progress,
     site: str | None = None,
-    config: Mapping[str, Any] | None = None,
 ) -> None:
     """It is a run of its own, with definitions as the settings now are. This one fails with it."""
     from orchestration.defs import build_definitions  # which holds the steps that call this
 
     definitions = build_definitions(home, progress, is_bare=True)
     result = definitions.resolve_job_def(job).execute_in_process(
-        run_config={"loggers": console_at("CRITICAL"), **(config or {})},
+        run_config={"loggers": console_at("CRITICAL")},
         instance=context.instance,
         partition_key=site,
         raise_on_error=False,

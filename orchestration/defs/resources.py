@@ -89,15 +89,15 @@ def _open_harvest(context: dg.InitResourceContext, site: str, held: ExitStack) -
 
 def _settings_with(home: Home, site: str, address: str | None) -> Settings:
     """A partition that was made in the UI becomes a site, given its address or named by it."""
-    if site not in load_settings(home).sites and not address:
-        if "://" not in site:
-            raise SettingsError(
-                "it has no address yet, which you can give in the job add_site, "
-                "or as address in this job's launchpad"
-            )
-        address = site
-    if address:
-        add_site(home, address, site)
+    settings = load_settings(home)
+    if site in settings.sites and not address:
+        return settings
+    if not address and "://" not in site:
+        raise SettingsError(
+            "it has no address yet, which you can give in the job add_site, "
+            "or as address in this job's launchpad"
+        )
+    add_site(home, address or site, site)
     return load_settings(home)
 
 

@@ -72,7 +72,7 @@ def failing_plainly(log: logging.Logger, work: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if is_interruption(error) or isinstance(error, dg.Failure):
+        if is_interruption(error):
             raise
         root = error.__cause__ if isinstance(error, HarvestFailed) and error.__cause__ else error
         cause, advice = describe_failure(root), _advice(root)

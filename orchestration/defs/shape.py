@@ -14,8 +14,7 @@ def listed_sites(home: Home) -> dict[str, SiteSettings]:
 
 def known_sites(home: Home) -> list[str]:
     """Those of the settings, and those that are published."""
-    release = Release.current(home)
-    return sorted({*listed_sites(home), *(release.revisions if release else ())})
+    return _sites(_usable_settings(home), Release.current(home))
 
 
 def shape_of(home: Home) -> object:
@@ -23,7 +22,11 @@ def shape_of(home: Home) -> object:
     settings, release = _usable_settings(home), Release.current(home)
     timetables = {name: Timetable.of(site) for name, site in settings.sites.items()}
     project = release and release.project  # decides the tables' columns
-    return timetables, known_sites(home), settings.datasets, read_sources(home), project
+    return timetables, _sites(settings, release), settings.datasets, read_sources(home), project
+
+
+def _sites(settings: Settings, release: Release | None) -> list[str]:
+    return sorted({*settings.sites, *(release.revisions if release else ())})
 
 
 def _usable_settings(home: Home) -> Settings:

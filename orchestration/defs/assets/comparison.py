@@ -63,7 +63,7 @@ def _among(known: tuple[str, ...], wanted: list[str]) -> tuple[str, ...]:
 
 
 def record_empty_comparison(instance: dg.DagsterInstance) -> None:
-    """The models build with no trials, but without this the UI warns before each harvest."""
+    """The models build with no trials, but without this the UI warns before each publish."""
     if instance.get_latest_materialization_event(trials.key) is None:
         empty = dg.AssetMaterialization(trials.key, "Empty: nothing is compared yet.", {"sites": 0})
         instance.report_runless_asset_event(empty)

@@ -120,11 +120,9 @@ def request_runs(
 ) -> list[dg.RunRequest] | dg.SkipReason:
     now = utc_now()
     plan = plan_runs(home, context.instance, now, context.log)
-    schedules = context.repository_def.schedule_defs if context.repository_def else []
-    ticking = {s.name for s in schedules if _is_near(str(s.cron_schedule), now)}
-    names = schedule_names(load_settings(home).sites)
-    left = {key for key, name in names.items() if name in ticking}
-    requests = [run_request(*due) for due in plan.items() if due[1] in kinds and due not in left]
+    due = [(site, work) for site, work in plan.items() if work in kinds]
+    left = _left_to_schedules(context, home, now) if due else set()
+    requests = [run_request(*one) for one in due if one not in left]
     return requests or dg.SkipReason(f"No {' or '.join(kinds)} is waiting to be launched.")
 
 
@@ -135,6 +133,15 @@ def run_request(site: str, work: Work) -> dg.RunRequest:
         run_config=refreshing if work == "refresh" else None,
         tags={WORK_TAG: work, "dagster/priority": str(PRIORITIES[work])},
     )
+
+
+def _left_to_schedules(
+    context: dg.SensorEvaluationContext, home: Home, now: datetime
+) -> set[tuple[str, Scheduled]]:
+    schedules = context.repository_def.schedule_defs if context.repository_def else []
+    ticking = {s.name for s in schedules if _is_near(str(s.cron_schedule), now)}
+    names = schedule_names(load_settings(home).sites)
+    return {key for key, name in names.items() if name in ticking}
 
 
 def _is_near(cron: str, now: datetime) -> bool:

@@ -11,7 +11,7 @@ from orchestration.defs.assets.tables.contents import contents_of, outlined
 from orchestration.defs.assets.tables.dbt_specs import UNIQUE_ID, bare_assets, described_assets
 from orchestration.defs.assets.tables.own import own_results, own_specs, selected_files
 from orchestration.defs.assets.tables.site_tables import BUILDER, site_table_events
-from orchestration.defs.run_log import failed, failing_plainly
+from orchestration.defs.run_log import failing_plainly
 from orchestration.messages.failures import SettingsError
 from orchestration.settings import load_settings
 from orchestration.settings.datasets import declare
@@ -60,9 +60,8 @@ def build_dbt_assets(
             cause = " ".join(str(failure.message).split())
             if selection and failure.failures:
                 cause += ". If it compares tables, select them together."
-            cause = f"{failure.unique_id}: {cause}"
-            advice = "the published tables are as they were, so mend that and launch it again"
-            raise failed(context.log, f"Publishing failed: {cause}; {advice}.", cause)
+            with failing_plainly(context.log, "Publishing"):
+                raise WarehouseError(f"{failure.unique_id}: {cause}")
 
     if is_bare:
         ours = bare_assets(manifest_file(home), step)(published_models)

@@ -14,7 +14,7 @@ from warehouse import connect
 from warehouse.home import Home
 from warehouse.quoting import identifier
 from warehouse.releases import Release
-from warehouse.site_names import spare_table_name
+from warehouse.site_names import wide_table_name
 from warehouse.tables.outlines import Catalogue
 
 GROUP = SCHEMA = "sites"
@@ -43,11 +43,12 @@ def site_table_events(
     catalogue: Catalogue, sites: Iterable[str], key_prefix: Sequence[str] = ()
 ) -> Iterator[dg.AssetMaterialization]:
     """None for a site that has no table."""
+    tables = catalogue.columns(SCHEMA)
     for site in sites:
-        name = spare if (spare := spare_table_name(site)) in catalogue.columns(SCHEMA) else site
-        labels = catalogue.db.execute(_LABELS, [site]).fetchall()
-        about = {field: markdown_text(label) for field, label in labels}
-        if metadata := contents_of(catalogue, SCHEMA, name, about=about):
+        if name := wide_table_name(site, tables):
+            labels = catalogue.db.execute(_LABELS, [site]).fetchall()
+            about = {field: markdown_text(label) for field, label in labels}
+            metadata = contents_of(catalogue, SCHEMA, name, about=about)
             yield dg.AssetMaterialization([*key_prefix, SCHEMA, site], metadata=metadata)
 
 
